@@ -1,0 +1,1 @@
+"""The cfpmine command: run, flash, read and verify the firmware from a computer."""
