@@ -1,0 +1,125 @@
+"""Find MicroPython's Unix port and mpy-cross: on the PATH, or else from conda-forge.
+
+Run as a module, it links both into the present virtual environment.
+"""
+
+import functools
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from cfpmine_host.errors import DeviceError
+
+_VERSION = "1.29"
+_OWN_BIN = Path(sys.executable).parent
+
+# Earlier emitters have register faults, and on 64-bit Arm there is no emitter at all.
+_PROBE = f"""
+import sys
+assert sys.implementation.version >= ({_VERSION.replace(".", ", ")})
+@micropython.viper
+def one() -> int:
+    return 1
+one()
+"""
+
+
+@functools.cache
+def find_micropython() -> Path | None:
+    """A Unix port that can run the firmware, or None where there is none to be had."""
+    for path in _candidates("micropython"):
+        if _output(path, "-c", _PROBE) is not None:
+            return path
+    return None
+
+
+@functools.cache
+def find_mpy_cross() -> Path:
+    for path in _candidates("mpy-cross"):
+        if f"v{_VERSION}." in (_output(path, "--version") or ""):
+            return path
+    raise DeviceError(f"mpy-cross {_VERSION} is not on the PATH, and conda-forge gave none")
+
+
+def _candidates(program: str) -> Iterator[Path]:
+    """Each copy of `program`, nearest first. Only a search that gets to the last one downloads."""
+    for folder in (str(_OWN_BIN), *os.get_exec_path()):
+        if found := shutil.which(program, path=folder):
+            yield Path(found)
+    if prefix := _conda_prefix():
+        yield prefix / "bin" / program
+
+
+def _output(program: Path, *words: str) -> str | None:
+    """What the program prints, or None if it fails."""
+    try:
+        return subprocess.run(
+            [program, *words],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            check=True,
+            timeout=30,
+        ).stdout
+    except (OSError, subprocess.SubprocessError):
+        return None
+
+
+@functools.cache
+def _conda_prefix() -> Path | None:
+    """conda-forge's MicroPython in the user's cache folder, installed on first use."""
+    cache = user_cache_path("cfpmine")
+    prefix = cache / f"micropython-{_VERSION}"
+    if prefix.exists():
+        return prefix
+    print(f"Fetching MicroPython {_VERSION} from conda-forge into {cache}", file=sys.stderr)
+    try:
+        cache.mkdir(parents=True, exist_ok=True)
+        # Built aside and renamed, so that an interrupted run leaves no half of an install.
+        with tempfile.TemporaryDirectory(dir=cache) as scratch:
+            _install(Path(scratch, "prefix"), Path(scratch, "downloads"))
+            Path(scratch, "prefix").rename(prefix)
+    except Exception as error:  # rattler's errors have no common base
+        if not prefix.exists():  # else another run got there first
+            print(f"That failed: {str(error).splitlines()[0]}", file=sys.stderr)
+            return None
+    return prefix
+
+
+def _install(prefix: Path, downloads: Path) -> None:
+    # Imported here because they are slow to load, and needed once on a machine.
+    import asyncio
+
+    import rattler
+
+    async def solve_and_install() -> None:
+        records = await rattler.solve(
+            ["conda-forge"],
+            [f"micropython {_VERSION}.*"],
+            gateway=rattler.Gateway(cache_dir=downloads),
+            virtual_packages=rattler.VirtualPackage.detect(),
+        )
+        await rattler.install(records, prefix, cache_dir=downloads, show_progress=False)
+
+    asyncio.run(solve_and_install())
+
+
+def _link(program: Path) -> None:
+    link = _OWN_BIN / program.name
+    if link != program:
+        link.unlink(missing_ok=True)
+        link.symlink_to(program.resolve())
+
+
+if __name__ == "__main__":
+    if micropython := find_micropython():
+        _link(micropython)
+        _link(find_mpy_cross())
+    else:
+        print("No Unix port with viper runs here: the firmware will run on CPython.")
