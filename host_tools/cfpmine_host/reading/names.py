@@ -1,0 +1,32 @@
+"""Wire names for items such as `whole milk`, which a line cannot carry as they are spelled."""
+
+import re
+
+# Separators and control characters anywhere; what would make a comment, a command or an empty step.
+_UNSAFE = re.compile(r"[ ,;\x00-\x1f\x7f]+|^[#!]|^-$")
+
+
+class Names:
+    """A one-to-one map between spellings and wire names. A name never entered is its own."""
+
+    def __init__(self) -> None:
+        self._wire_names: dict[str, str] = {}
+        self._spellings: dict[str, str] = {}
+
+    def enter(self, spelling: str, wanted: str | None = None) -> str:
+        """Give `spelling` a wire name of its own, as close to `wanted` (or to itself) as can be."""
+        if spelling not in self._wire_names:
+            name = stem = _UNSAFE.sub("_", wanted or spelling)
+            copies = 1
+            while name in self._spellings:
+                copies += 1
+                name = f"{stem}~{copies}"
+            self._wire_names[spelling] = name
+            self._spellings[name] = spelling
+        return self._wire_names[spelling]
+
+    def spelling(self, wire_name: str) -> str:
+        return self._spellings.get(wire_name, wire_name)
+
+    def wire_name(self, spelling: str) -> str:
+        return self._wire_names.get(spelling) or _UNSAFE.sub("_", spelling)
