@@ -1,0 +1,114 @@
+"""Association rules, with bounds on each measure that meet when the report is exact."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cache
+from math import ceil
+
+from cfpmine_host.derive.lattice import Cover, Items, Lattice, at_most, require_closed
+from cfpmine_host.protocol import Itemset, Report
+
+Sides = tuple[Items, Items]
+
+
+@dataclass(frozen=True)
+class Rule:
+    antecedent: Items
+    consequent: Items
+    count: int
+    count_max: int
+    confidence: float
+    confidence_max: float
+    lift: float
+    lift_max: float
+
+
+def rule_basis(report: Report) -> Report:
+    """The part of a report from which every rule at its `min_count` follows."""
+    require_closed(report, "rules", uncut_by=["--min-size", "--containing"])
+    header = {**report.header, "kind": "rules"}
+    if not report.itemsets or len(report.itemsets) != report.top:
+        return replace(report, header=header)
+    # `top` cut somewhere among the itemsets of the lowest count; above that, none is missing.
+    header["min_count"] = min(each.count for each in report.itemsets) + report.error + 1
+    kept = [each for each in report.itemsets if each.count_max >= header["min_count"]]
+    return replace(report, header=header, itemsets=kept)
+
+
+def find_rules(basis: Report, confidence: Fraction, complete: bool, limit: int) -> list[Rule]:
+    """Every rule that may reach `confidence`, surest first."""
+    lattice = Lattice(basis)
+
+    @cache
+    def support(items: Items) -> Itemset:
+        return lattice.itemset(items, lattice.cover(items))
+
+    def non_redundant(antecedent: Items, cover: Cover, min_count: int) -> Iterator[Items]:
+        for closed in lattice.members(cover):
+            if closed.count_max < min_count:
+                break
+            yield closed.items
+
+    def sides() -> Iterator[Sides]:
+        antecedents = lattice.supersets(()) if complete else _generators(lattice)
+        for antecedent, cover in at_most(limit, antecedents, "antecedents to try", advice):
+            min_count = max(1, ceil(confidence * lattice.itemset(antecedent, cover).count))
+            if complete:
+                wholes = (whole for whole, _ in lattice.supersets(antecedent, min_count))
+            else:
+                wholes = non_redundant(antecedent, cover, min_count)
+            for whole in wholes:
+                if len(whole) > len(antecedent):
+                    yield antecedent, whole
+
+    advice = "raise --support or --confidence" + (", leave out --all" if complete else "")
+    rules = []
+    # Counted before they are measured, so that a refusal comes early.
+    for antecedent, whole in list(at_most(limit, sides(), "rules", advice)):
+        consequent = tuple(sorted(set(whole).difference(antecedent)))
+        both = support(tuple(sorted(whole)))
+        rules.append(_measure(support(antecedent), support(consequent), both, basis.span))
+    return sorted(rules, key=_rank)
+
+
+def _generators(lattice: Lattice) -> Iterator[tuple[Items, Cover]]:
+    """Non-empty itemsets in which no item follows from the others, smallest first.
+
+    Every non-empty subset of a generator is one too, so each is two smaller ones joined.
+    """
+    level: dict[Items, Cover] = {(item,): lattice.cover([item]) for item in lattice.items}
+    yield from level.items()
+    while level:
+        smaller, level = level, {}
+        endings: dict[Items, list[str]] = {}
+        for items in smaller:
+            endings.setdefault(items[:-1], []).append(items[-1])
+        for items, cover in smaller.items():
+            for item in endings[items[:-1]]:
+                if item <= items[-1] or not (joint := cover & smaller[*items[:-1], item]):
+                    continue
+                joined = (*items, item)
+                parts = (joined[:gap] + joined[gap + 1 :] for gap in range(len(joined)))
+                if all(smaller.get(part, joint) != joint for part in parts):
+                    level[joined] = joint
+                    yield joined, joint
+
+
+def _measure(antecedent: Itemset, consequent: Itemset, both: Itemset, span: int) -> Rule:
+    # Neither side can be rarer than the two together, which keeps the upper bounds tight.
+    fewest_antecedents = max(antecedent.count, both.count_max)
+    return Rule(
+        antecedent.items,
+        consequent.items,
+        both.count,
+        both.count_max,
+        confidence=both.count / antecedent.count_max,
+        confidence_max=both.count_max / fewest_antecedents,
+        lift=both.count * span / (antecedent.count_max * consequent.count_max),
+        lift_max=both.count_max * span / (fewest_antecedents * consequent.count),
+    )
+
+
+def _rank(rule: Rule) -> tuple[float, int, float, Items, Items]:
+    return -rule.confidence, -rule.count, -rule.lift, rule.antecedent, rule.consequent
