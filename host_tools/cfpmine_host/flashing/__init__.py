@@ -1,0 +1,1 @@
+"""Putting the firmware on a board: board descriptions, building, finding the port, copying."""
