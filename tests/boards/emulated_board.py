@@ -17,10 +17,9 @@ class EmulatedBoard(ExitStack):
         super().__init__()
         self.folder = Path(self.enter_context(tempfile.TemporaryDirectory()))
 
-    def start(self, command):
-        self.process = self.enter_context(
-            subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
-        )
+    def start(self, command, **options):
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        self.process = self.enter_context(subprocess.Popen(command, **pipes, **options))
         self.callback(self.process.kill)
 
     def run(self, script, timeout=600):

@@ -1,7 +1,7 @@
 """A Raspberry Pi Pico in rp2040js, running an official MicroPython image.
 
-    with EmulatedPico(image, build_package("armv6m") | {"lines.txt": data}) as pico:
-        print(pico.run("import cfpmine; ..."))
+with EmulatedPico(image, build_package("armv6m") | {"lines.txt": data}) as pico:
+    print(pico.run("import cfpmine; ..."))
 """
 
 import base64

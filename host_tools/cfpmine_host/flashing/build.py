@@ -4,8 +4,10 @@ The boards' own viper emitters had register faults before MicroPython 1.29, so n
 kernel in it is ever compiled there. The pinned mpy-cross writes code that 1.23 and later load.
 """
 
+import json
 import subprocess
 import tempfile
+from importlib.metadata import version
 from pathlib import Path
 
 import mpy_cross
@@ -14,6 +16,7 @@ from cfpmine_host.bundle import FIRMWARE
 from cfpmine_host.errors import InputError
 
 PACKAGE_ON_BOARD = "lib/cfpmine"
+_UNIX_PORT_ONLY = FIRMWARE / "cfpmine" / "board" / "unix.py"
 
 
 def compile_module(source: Path, architecture: str) -> bytes:
@@ -35,4 +38,21 @@ def build_package(architecture: str) -> dict[str, bytes]:
             compile_module(source, architecture)
         )
         for source in sorted(package.rglob("*.py"))
+        if source != _UNIX_PORT_ONLY
     }
+
+
+def write_mip_package(architecture: str, folder: Path) -> Path:
+    """Write the compiled library and its package.json, for mip cannot choose by architecture."""
+    modules = {
+        path.removeprefix("lib/"): code for path, code in build_package(architecture).items()
+    }
+    description = {"urls": [[path, path] for path in modules], "version": version("cfpmine")}
+    files = modules | {"package.json": json.dumps(description, indent=2).encode()}
+    try:
+        for path, content in files.items():
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / path).write_bytes(content)
+    except OSError as error:
+        raise InputError(f"cannot write to {folder}: {error.strerror}") from None
+    return folder / "package.json"

@@ -1,0 +1,44 @@
+"""An ESP32 or ESP32-C3 in Espressif's QEMU, running an official MicroPython image.
+
+QEMU shows whether the code is right and whether it fits, not how fast it is.
+"""
+
+import socket
+import time
+from pathlib import Path
+
+from emulated_board import EmulatedBoard
+
+FLASH_SIZE = 4 << 20
+MACHINES = {  # program, its options, the image's place in flash
+    "esp32": ("qemu-system-xtensa", [], 0x1000),
+    "esp32c3": ("qemu-system-riscv32", ["-icount", "3"], 0),
+}
+
+
+class EmulatedEsp(EmulatedBoard):
+    """Boots the .bin at `image` on `machine`, with the QEMU programs in the folder `qemu`."""
+
+    def __init__(self, machine, qemu, image):
+        super().__init__()
+        program, options, offset = MACHINES[machine]
+        flash = self.folder / "flash.bin"
+        flash.write_bytes((b"\xff" * offset + Path(image).read_bytes()).ljust(FLASH_SIZE, b"\xff"))
+        console = self.enter_context(socket.create_server(("127.0.0.1", 0)))
+        self._wire, uart = map(self.enter_context, socket.socketpair())
+        self.start(
+            [Path(qemu, program), "-M", machine, *options, "-display", "none", "-nic", "none"]
+            + ["-drive", f"file={flash},if=mtd,format=raw"]
+            + ["-chardev", f"socket,id=console,fd={console.fileno()},server=on,wait=off,nodelay=on"]
+            + ["-chardev", f"socket,id=wire,fd={uart.fileno()}"]
+            + ["-serial", "chardev:console", "-serial", "chardev:wire"],
+            pass_fds=(console.fileno(), uart.fileno()),
+        )
+        self.url = f"socket://127.0.0.1:{console.getsockname()[1]}"
+
+    def feed(self, data, baud=115_200):
+        """Send `data` into UART1, at ten bits a byte of real time."""
+        piece = 64
+        for start in range(0, len(data), piece):
+            self._wire.sendall(data[start : start + piece])
+            time.sleep(piece * 10 / baud)
