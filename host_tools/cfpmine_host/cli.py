@@ -11,7 +11,7 @@ from pathlib import Path
 
 from cfpmine_host.errors import CommandError
 
-_COMMANDS = ("mine", "rules", "convert", "plan", "flash", "watch", "verify")
+_COMMANDS = ("mine", "rules", "show", "convert", "plan", "flash", "watch", "verify")
 _KILLED_BY = 128  # a shell shows death by a signal as this plus the signal's number
 _SIGPIPE = 13
 

@@ -1,7 +1,8 @@
-"""What the firmware says, as values: JSON Lines in, whole reports and notices out."""
+"""The console's language as values: questions to ask, and reports and notices in answer."""
 
 import json
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,22 @@ from cfpmine_host.errors import InputError
 
 Notice = dict[str, Any]
 """An event, status, error or reply, just as the firmware sent it."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """What to ask of a report. The support is as typed: "20", "10%" or "0.1"."""
+
+    support: str
+    exact: bool = False
+    top: int = 0
+    min_size: int = 1
+    containing: tuple[str, ...] = ()
+
+    def command(self) -> str:
+        words = ["!report", self.support, f"top={self.top}", f"min_size={self.min_size}"]
+        words += [f"containing={name}" for name in self.containing]
+        return " ".join([*words, "exact"] if self.exact else words)
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +98,18 @@ class Report:
 
     @property
     def containing(self) -> tuple[str, ...]:
-        return tuple(self.header.get("containing", ()))
+        return tuple(map(str, self.header.get("containing", ())))
+
+    def renamed(self, rename: Callable[[str], str]) -> "Report":
+        """The same report, with every name passed through `rename`."""
+        header = dict(self.header)
+        if self.containing:
+            header["containing"] = list(map(rename, self.containing))
+        return Report(
+            header,
+            [Itemset(tuple(map(rename, i.items)), i.count, i.count_max) for i in self.itemsets],
+            [tuple(map(rename, names)) for names in self.transactions],
+        )
 
 
 Message = Report | Notice
@@ -89,14 +117,14 @@ Message = Report | Notice
 BROKEN_REPORT = "broken-report"
 """The `error` of the notice that stands in for a report of which some lines never arrived."""
 
-_HEADER_FIELDS = {
+_MAX_ITEMSETS = 1_000_000
+
+_OPTIONAL_FIELDS: Notice = {"lost": 0, "top": 0, "min_size": 1, "containing": []}
+_FIELD_TYPES: dict[str, type] = {
     "algorithm": str,
-    "exact": bool,
-    "complete": bool,
-    "first": int,
-    "last": int,
-    "min_count": int,
-    "error": int,
+    "containing": list,
+    **dict.fromkeys(["exact", "complete"], bool),
+    **dict.fromkeys(["first", "last", "min_count", "error", "lost", "top", "min_size"], int),
 }
 
 
@@ -127,6 +155,11 @@ def assemble(objects: Iterable[Notice]) -> Iterator[Message]:
             case "itemset":
                 if report and (itemset := _itemset(line)):
                     report.itemsets.append(itemset)
+                    if len(report.itemsets) > _MAX_ITEMSETS:
+                        raise InputError(
+                            f"the answer has more than {_MAX_ITEMSETS:,} itemsets; "
+                            "raise --support, or ask for the best with --top"
+                        )
             case "transaction":
                 if report and (items := _names(line)) is not None:
                     report.transactions.append(items)
@@ -152,7 +185,7 @@ def read_capture(path: str | Path) -> Iterator[Message]:
 def _names(line: Notice) -> tuple[str, ...] | None:
     items = line.get("items")
     if isinstance(items, list) and all(isinstance(name, str) for name in items):
-        return tuple(items)
+        return tuple(map(sys.intern, items))
     return None
 
 
@@ -165,8 +198,9 @@ def _itemset(line: Notice) -> Itemset | None:
 
 
 def _is_whole(report: Report, end: Notice) -> bool:
+    header = _OPTIONAL_FIELDS | report.header
     return end.get("itemsets") == len(report.itemsets) and all(
-        isinstance(report.header.get(name), kind) for name, kind in _HEADER_FIELDS.items()
+        isinstance(header.get(name), kind) for name, kind in _FIELD_TYPES.items()
     )
 
 

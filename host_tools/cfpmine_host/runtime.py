@@ -1,6 +1,6 @@
-"""Find MicroPython's Unix port and mpy-cross: on the PATH, or else from conda-forge.
+"""Find MicroPython's Unix port: on the PATH, or else from conda-forge.
 
-Run as a module, it links both into the present virtual environment.
+Run as a module, it links the port into the present virtual environment.
 """
 
 import functools
@@ -13,8 +13,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from platformdirs import user_cache_path
-
-from cfpmine_host.errors import DeviceError
 
 _VERSION = "1.29"
 _OWN_BIN = Path(sys.executable).parent
@@ -33,45 +31,26 @@ one()
 @functools.cache
 def find_micropython() -> Path | None:
     """A Unix port that can run the firmware, or None where there is none to be had."""
-    for path in _candidates("micropython"):
-        if _output(path, "-c", _PROBE) is not None:
-            return path
-    return None
+    return next(filter(_has_viper, _candidates()), None)
 
 
-@functools.cache
-def find_mpy_cross() -> Path:
-    for path in _candidates("mpy-cross"):
-        if f"v{_VERSION}." in (_output(path, "--version") or ""):
-            return path
-    raise DeviceError(f"mpy-cross {_VERSION} is not on the PATH, and conda-forge gave none")
-
-
-def _candidates(program: str) -> Iterator[Path]:
-    """Each copy of `program`, nearest first. Only a search that gets to the last one downloads."""
+def _candidates() -> Iterator[Path]:
+    """Nearest first, so that only a search that gets to the last one downloads anything."""
     for folder in (str(_OWN_BIN), *os.get_exec_path()):
-        if found := shutil.which(program, path=folder):
+        if found := shutil.which("micropython", path=folder):
             yield Path(found)
     if prefix := _conda_prefix():
-        yield prefix / "bin" / program
+        yield prefix / "bin" / "micropython"
 
 
-def _output(program: Path, *words: str) -> str | None:
-    """What the program prints, or None if it fails."""
+def _has_viper(micropython: Path) -> bool:
     try:
-        return subprocess.run(
-            [program, *words],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            check=True,
-            timeout=30,
-        ).stdout
+        subprocess.run([micropython, "-c", _PROBE], capture_output=True, check=True, timeout=30)
     except (OSError, subprocess.SubprocessError):
-        return None
+        return False
+    return True
 
 
-@functools.cache
 def _conda_prefix() -> Path | None:
     """conda-forge's MicroPython in the user's cache folder, installed on first use."""
     cache = user_cache_path("cfpmine")
@@ -110,16 +89,9 @@ def _install(prefix: Path, downloads: Path) -> None:
     asyncio.run(solve_and_install())
 
 
-def _link(program: Path) -> None:
-    link = _OWN_BIN / program.name
-    if link != program:
-        link.unlink(missing_ok=True)
-        link.symlink_to(program.resolve())
-
-
 if __name__ == "__main__":
-    if micropython := find_micropython():
-        _link(micropython)
-        _link(find_mpy_cross())
-    else:
+    if not (found := find_micropython()):
         print("No Unix port with viper runs here: the firmware will run on CPython.")
+    elif found != (link := _OWN_BIN / "micropython"):
+        link.unlink(missing_ok=True)
+        link.symlink_to(found.resolve())

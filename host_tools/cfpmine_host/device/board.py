@@ -45,6 +45,9 @@ def open_port(url: str, patience: float = PATIENCE) -> Iterator[Device]:
 
 
 class _Board(Device):
+    _room: int  # bytes that may be sent before the next ENQ
+    _credits: threading.Semaphore  # further blocks that may be sent
+
     def __init__(self, port: serial.Serial, url: str, patience: float) -> None:
         self._port = port
         self._url = url
@@ -58,8 +61,7 @@ class _Board(Device):
         """Call until the firmware answers, for opening the port restarts some boards."""
         deadline = time.monotonic() + self._patience
         while time.monotonic() < deadline:
-            token = str(next(self._tokens))
-            self._write(f"\n!sync {token}\n".encode())
+            self._write(b"\n!sync hello\n")
             for message in self.messages(_GREETING_SECONDS):
                 if isinstance(message, dict) and message["type"] == "sync":
                     self.command("")  # waits out the answers to our other calls
@@ -123,10 +125,13 @@ class _Board(Device):
             super()._deliver(message)
 
     def _check_alive(self) -> None:
+        if time.monotonic() - self._quiet_since > self._patience:
+            self._failure = DeviceError(
+                f"the board at {self._url} has been silent for {self._patience:g} s. "
+                "Restart it, or allow more with --timeout if it was only busy."
+            )
         if self._failure:
             raise self._failure
-        if time.monotonic() - self._quiet_since > self._patience:
-            raise DeviceError(f"the board at {self._url} has been silent for {self._patience:g} s")
 
     def _gone(self) -> DeviceError:
         return DeviceError(f"lost the board at {self._url}: it was unplugged or has stopped")

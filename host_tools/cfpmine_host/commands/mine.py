@@ -1,0 +1,168 @@
+"""Find the itemsets that occur together in a file, here or on a board."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Generator
+from contextlib import AbstractContextManager, closing
+
+from cfpmine_host import options, output, reading
+from cfpmine_host.device import Device, open_unix_port
+from cfpmine_host.output.notes import tell
+from cfpmine_host.output.words import counted
+from cfpmine_host.protocol import Message, Question, Report
+from cfpmine_host.replay import borrow_board, replay
+from cfpmine_host.verifier import Verifier, check_question
+
+_SUPPORT = "5%"
+_LONGEST_WINDOW = 16_000
+_MEMORY = 4 << 20
+_REPORTS_ON_A_PAGE = 100
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_mining_arguments(parser)
+    group = parser.add_argument_group("narrowing")
+    group.add_argument(
+        "--top",
+        type=output.positive,
+        default=0,
+        metavar="K",
+        help="only the K most frequent itemsets; needs no --support",
+    )
+    group.add_argument(
+        "--min-size", type=output.positive, default=1, metavar="N", help="at least N items"
+    )
+    group.add_argument(
+        "--containing",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="only itemsets with this item; may be repeated",
+    )
+    output.add_arguments(parser)
+
+
+def add_mining_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="lines or a log; - is standard input")
+    group = parser.add_argument_group("mining")
+    group.add_argument(
+        "--window",
+        type=options.whole_number,
+        metavar="N",
+        help=f"mine the last N transactions (default: all, up to {_LONGEST_WINDOW:,}; "
+        "on a board, its own setting)",
+    )
+    group.add_argument(
+        "--memory",
+        type=options.byte_size,
+        metavar="BYTES",
+        help=f"the miner's whole budget, such as 48k (default {_MEMORY >> 20}m; "
+        "on a board, its own setting)",
+    )
+    group.add_argument(
+        "--support",
+        type=options.support,
+        metavar="S",
+        help=f"a count (20), percentage (10%%) or fraction (0.1) (default {_SUPPORT}%)",
+    )
+    group.add_argument(
+        "--every",
+        type=options.whole_number,
+        default=0,
+        metavar="N",
+        help="also report after every Nth transaction",
+    )
+    group.add_argument(
+        "--algorithm",
+        choices=["auto", "cfp-mine", "lc-clostream"],
+        default="auto",
+        help="auto (default) is exact while memory lasts; cfp-mine fails rather than "
+        "approximate; lc-clostream covers the whole stream, with no window",
+    )
+    group.add_argument(
+        "--epsilon",
+        type=options.fraction,
+        default="0",
+        metavar="E",
+        help="LC-CloStream's error as a share of the stream (default 0: only what memory forces)",
+    )
+    group.add_argument(
+        "--exact", action="store_true", help="the window's exact answer, whichever algorithm runs"
+    )
+    group.add_argument(
+        "--verify", action="store_true", help="check every report with an independent miner"
+    )
+    options.add_port_arguments(parser, "mine on this board")
+    reading.add_arguments(parser)
+
+
+def run(arguments: Namespace) -> int:
+    with output.open_output(arguments) as out, closing(mine(arguments)) as messages:
+        for message in messages:
+            out.write(message)
+    return 0
+
+
+def mine(arguments: Namespace) -> Generator[Message, None, None]:
+    """All that the firmware says of the file, in the file's own spelling.
+
+    With --verify, a report is passed on only once it has been proved right.
+    """
+    with reading.open_source(arguments.file, arguments) as source:
+        for note in source.notes:
+            tell(note)
+        question = _question(arguments, source)
+        commands, every = [question.command()], arguments.every
+        if arguments.html:
+            commands.append("!status")
+            every = every or -(-source.length // _REPORTS_ON_A_PAGE)
+        verifier = Verifier(source.transactions) if arguments.verify else None
+        reports = itemsets = 0
+        with _open(arguments, source, question) as device, output.progress(source.length) as show:
+            window = device.ask("!set", "settings")["window"]
+            for message in replay(device, source.blocks(), every, commands, show):
+                if not isinstance(message, Report):
+                    yield message
+                    continue
+                report = message.renamed(source.spelling)
+                if verifier:
+                    whole_stream = arguments.algorithm == "lc-clostream"
+                    check_question(message, question, None if whole_stream else window)
+                    verifier.check(report)
+                reports, itemsets = reports + 1, itemsets + len(report.itemsets)
+                yield report
+    if verifier:
+        print(
+            f"Verified: an independent miner agrees with {counted(reports, 'report')} "
+            f"of {counted(itemsets, 'itemset')}{' in all' * (reports > 1)}.",
+            file=sys.stderr,
+        )
+
+
+def _question(arguments: Namespace, source: reading.Source) -> Question:
+    return Question(
+        support=arguments.support or ("1" if arguments.top else _SUPPORT),
+        exact=arguments.exact,
+        top=arguments.top,
+        min_size=arguments.min_size,
+        containing=tuple(map(source.wire_name, arguments.containing)),
+    )
+
+
+def _open(
+    arguments: Namespace, source: reading.Source, question: Question
+) -> AbstractContextManager[Device]:
+    settings = {
+        "algorithm": arguments.algorithm,
+        "epsilon": arguments.epsilon,
+        "support": question.support,
+        "max_name": source.max_name,
+        "max_items": source.max_items,
+    }
+    for name in ("window", "memory"):
+        if (value := getattr(arguments, name)) is not None:
+            settings[name] = value
+    if arguments.port:
+        return borrow_board(arguments.port, arguments.timeout, settings)
+    window = min(max(source.length, 1), _LONGEST_WINDOW)
+    return open_unix_port({"window": window, "memory": _MEMORY, **settings})

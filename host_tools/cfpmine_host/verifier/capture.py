@@ -1,0 +1,119 @@
+"""Check saved output against the file that was sent, and tell a lossy link from a wrong answer.
+
+The miner numbers the lines that reach it. After a loss its numbers lag behind the file's, so a
+later report is right about a span further on; a report with the loss inside it cannot be checked.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import accumulate, islice
+
+from cfpmine_host.errors import VerificationError
+from cfpmine_host.protocol import BROKEN_REPORT, Message, Report
+from cfpmine_host.verifier.difference import Difference
+from cfpmine_host.verifier.header import check_header
+from cfpmine_host.verifier.stream import Stream, Verifier, check_own_window
+
+_MAX_LAG = 10_000
+_CLUES = 8  # itemsets whose counts single out the lags worth checking in full
+_MAX_GUESSES = 16
+
+
+@dataclass
+class Verdict:
+    right: int = 0
+    unchecked: int = 0  # reports that were damaged, or whose lines were
+    lost: int = 0  # lines known or shown not to have been mined
+
+
+def check_capture(messages: Iterable[Message], stream: Stream, length: int) -> Verdict:
+    """Raise Difference for the first wrong report that no loss explains."""
+    audit = _Audit(stream, length)
+    for message in messages:
+        if isinstance(message, Report):
+            audit.report(message)
+        elif message.get("error") == BROKEN_REPORT:
+            audit.verdict.unchecked += 1
+        elif message.get("error") == "bad-line":
+            audit.refusal()
+    return audit.finish()
+
+
+class _Audit:
+    def __init__(self, stream: Stream, length: int) -> None:
+        self.verdict = Verdict()
+        self._stream = stream
+        self._length = length
+        self._verifier = Verifier(stream)
+        self._refused = 0
+        self._lag = 0
+        self._lag_is_known = True
+        self._last_loss = 0  # every known loss came before the transaction after this one
+        self._suspects: list[Difference] = []
+        self._failing: Report | None = None  # the newest report, if it is a suspect
+
+    def refusal(self) -> None:
+        self._refused += 1
+
+    def report(self, report: Report) -> None:
+        # No loss excuses these.
+        check_header(report)
+        if report.exact and report.transactions:
+            check_own_window(report)
+
+        if (lost := report.lost + self._refused) > self.verdict.lost:
+            self.verdict.lost, self._last_loss, self._lag_is_known = lost, report.last, False
+        self._failing = None
+        try:
+            self._verifier.check(report, self._lag)
+        except Difference as difference:
+            if self._lag_is_known and report.first > self._last_loss:
+                self._suspects.append(difference)
+                self._failing = report
+            elif (lag := self._find_lag(report)) is None:
+                self.verdict.unchecked += 1
+            else:
+                self._lag, self._lag_is_known = lag, report.first > self._last_loss
+                self.verdict.right += 1
+        else:
+            self.verdict.right += 1
+
+    def finish(self) -> Verdict:
+        """A link can also lose lines unnoticed. Then the last report fits further on."""
+        if self._suspects:
+            lag = self._failing and self._find_lag(self._failing)
+            if not lag:
+                raise VerificationError(f"{self._suspects[0]}{self._doubt()}")
+            self.verdict.right += 1
+            self.verdict.unchecked += len(self._suspects) - 1
+            self.verdict.lost = max(self.verdict.lost, lag)
+        return self.verdict
+
+    def _doubt(self) -> str:
+        """An unnoticed loss within the last report's span looks just like a wrong answer."""
+        if not self._failing or self._failing.last + self._lag >= self._length:
+            return ""
+        return (
+            ". No loss was announced, but the capture ends before the file does, so the link "
+            "may have dropped lines unnoticed; `cfpmine verify --port` leaves the link out of it"
+        )
+
+    def _find_lag(self, report: Report) -> int | None:
+        """A number of missed lines after which `report` is right, the announced one first."""
+        lags = range(min(self._length - report.last, self.verdict.lost + _MAX_LAG) + 1)
+        lines = list(islice(self._stream(), report.first - 1, report.last + len(lags)))
+        guesses = sorted(lags, key=lambda lag: abs(lag - self.verdict.lost))
+        for clue in report.itemsets[:_CLUES]:
+            seen = list(accumulate(map(frozenset(clue.items).issubset, lines), initial=0))
+            guesses = [
+                lag
+                for lag in guesses
+                if clue.count <= seen[lag + report.span] - seen[lag] <= clue.count_max
+            ]
+        for lag in guesses[:_MAX_GUESSES]:
+            try:
+                self._verifier.check(report, lag)
+            except Difference:
+                continue
+            return lag
+        return None

@@ -1,0 +1,47 @@
+"""Check what a report says of itself: a right answer to another question is a wrong answer."""
+
+import math
+from fractions import Fraction
+
+from cfpmine_host.protocol import Question, Report
+from cfpmine_host.verifier.difference import Difference
+
+
+def check_header(report: Report) -> None:
+    """Raise Difference if the header contradicts itself."""
+    if report.first < 1 or report.span < 0:
+        raise Difference(report, "there is no such span")
+    if report.min_count < 1 or report.error < 0:
+        raise Difference(report, "min_count is below 1, or the error below 0")
+    if report.exact and report.error:
+        raise Difference(report, f"it says exact, but has an error of {report.error}")
+    if report.complete != (report.error < report.min_count):
+        raise Difference(
+            report,
+            f"complete cannot be {str(report.complete).lower()} with error {report.error} "
+            f"and min_count {report.min_count}",
+        )
+
+
+def check_question(report: Report, question: Question, window: int | None) -> None:
+    """Raise Difference unless the report answers `question`. No window means the whole stream."""
+    if report.min_count != (due := _min_count(question.support, report.span)):
+        raise Difference(
+            report, f"support {question.support} means min_count {due}, not {report.min_count}"
+        )
+    filters = report.top, report.min_size, set(report.containing)
+    if filters != (question.top, question.min_size, set(question.containing)):
+        raise Difference(report, "its top, min_size or containing is not what was asked")
+    if report.window and not report.exact and (question.exact or not report.complete):
+        raise Difference(report, "the window is held, so the answer should have been exact")
+    # LC-CloStream takes over the window's counts, so its span reaches further back.
+    first = max(1, report.last - window + 1) if window else 1
+    if report.first > first or (report.exact and report.window and report.first < first):
+        raise Difference(report, f"it should begin at transaction {first}")
+
+
+def _min_count(support: str, span: int) -> int:
+    if support.isdecimal():
+        return max(1, int(support))
+    share = Fraction(support[:-1]) / 100 if support.endswith("%") else Fraction(support)
+    return max(1, math.ceil(share * span))
