@@ -25,17 +25,17 @@ def frequent(report: Report, limit: int) -> Report:
     require_closed(report, "all frequent itemsets")
     lattice = Lattice(report)
     base = tuple(dict.fromkeys(report.containing))
-    min_size = max(1, report.min_size)
+    itself = [(base, lattice.cover(base))] if base else []
     found = at_most(
         limit,
-        chain([(base, lattice.cover(base))], lattice.supersets(base, min_size=min_size)),
+        chain(itself, lattice.supersets(base, min_size=report.min_size)),
         "frequent itemsets to go through",
         "raise --support, leave out --all (the closed itemsets carry the same counts)",
     )
     itemsets = [
         lattice.itemset(tuple(sorted(items)), cover)
         for items, cover in found
-        if cover and len(items) >= min_size
+        if cover and len(items) >= report.min_size
     ]
     itemsets = ranked(itemsets)[: report.top or None]
     return replace(report, header={**report.header, "kind": "frequent"}, itemsets=itemsets)

@@ -17,6 +17,7 @@ T = TypeVar("T")
 
 class Lattice:
     def __init__(self, report: Report) -> None:
+        self._report = report
         self.listed = sorted(report.itemsets, key=lambda itemset: -itemset.count_max)
         self.everything: Cover = (1 << len(self.listed)) - 1
         # `top` may have cut an itemset with a lower count and yet a higher count_max.
@@ -51,6 +52,15 @@ class Lattice:
             if count >= superset.count_max:
                 break
         return Itemset(items, count, max(self.count_max(cover), count + self._cut_error))
+
+    def look_up(self, items: Items) -> Itemset | None:
+        """The support of any itemset, or None if the report does not tell it."""
+        report, cover = self._report, self.cover(items)
+        if not cover or len(items) < report.min_size or set(report.containing).difference(items):
+            return None
+        if report.header.get("kind") == "maximal":
+            return next((each for each in self.members(cover) if {*each.items} == {*items}), None)
+        return self.itemset(items, cover)
 
     def supersets(
         self, base: Items, min_count: int = 1, min_size: int = 0

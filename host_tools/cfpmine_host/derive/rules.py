@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
+from itertools import takewhile
 from math import ceil
 
 from cfpmine_host.derive.lattice import Cover, Items, Lattice, at_most, require_closed
@@ -37,28 +38,28 @@ def rule_basis(report: Report) -> Report:
 
 
 def find_rules(basis: Report, confidence: Fraction, complete: bool, limit: int) -> list[Rule]:
-    """Every rule that may reach `confidence`, surest first."""
+    """The rules that may reach `confidence`, surest first.
+
+    Unless `complete`, a rule is left out if another, as frequent and as sure, concludes all that
+    it does from no more. What remains leads from a generator to the rest of a closed itemset.
+    """
     lattice = Lattice(basis)
 
     @cache
     def support(items: Items) -> Itemset:
         return lattice.itemset(items, lattice.cover(items))
 
-    def non_redundant(antecedent: Items, cover: Cover, min_count: int) -> Iterator[Items]:
-        for closed in lattice.members(cover):
-            if closed.count_max < min_count:
-                break
-            yield closed.items
+    def wholes(antecedent: Items, cover: Cover, min_count: int) -> Iterator[Items]:
+        if complete:
+            return (items for items, _ in lattice.supersets(antecedent, min_count))
+        frequent = takewhile(lambda closed: closed.count_max >= min_count, lattice.members(cover))
+        return (closed.items for closed in frequent)
 
     def sides() -> Iterator[Sides]:
         antecedents = lattice.supersets(()) if complete else _generators(lattice)
         for antecedent, cover in at_most(limit, antecedents, "antecedents to try", advice):
             min_count = max(1, ceil(confidence * lattice.itemset(antecedent, cover).count))
-            if complete:
-                wholes = (whole for whole, _ in lattice.supersets(antecedent, min_count))
-            else:
-                wholes = non_redundant(antecedent, cover, min_count)
-            for whole in wholes:
+            for whole in wholes(antecedent, cover, min_count):
                 if len(whole) > len(antecedent):
                     yield antecedent, whole
 

@@ -1,19 +1,28 @@
 """Present what the firmware says: answers on standard output, notes on standard error, a page."""
 
+import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from cfpmine_host.derive.itemsets import frequent, maximal
 from cfpmine_host.errors import InputError
 from cfpmine_host.output.bar import BAR, progress
 from cfpmine_host.output.formats import Csv, JsonLines, Printer, Spmf
+from cfpmine_host.output.history import History
 from cfpmine_host.output.notes import Notes
 from cfpmine_host.protocol import Message, Report
 
-__all__ = ["add_arguments", "add_format_arguments", "open_output", "open_printer", "progress"]
+__all__ = [
+    "check_page_path",
+    "positive",
+    "add_arguments",
+    "add_format_arguments",
+    "open_output",
+    "open_printer",
+    "progress",
+]
 
 
 def positive(text: str) -> int:
@@ -51,7 +60,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def open_printer(arguments: Namespace, several_reports: bool) -> Printer:
     if arguments.format == "jsonl":
-        return JsonLines()
+        return JsonLines(sys.stdout)
     if arguments.format == "csv":
         return Csv()
     if arguments.format == "spmf":
@@ -61,33 +70,50 @@ def open_printer(arguments: Namespace, several_reports: bool) -> Printer:
     return Tables(arguments.rows)
 
 
-class Output:
-    """Prints every report with --every, otherwise the last: those before it are for the page."""
+def check_page_path(page: Path | None, source: str | Path | None) -> None:
+    """Refuse now what would otherwise fail, or cost the user a file, after a long run."""
+    if page and (page.is_dir() or not page.parent.is_dir()):
+        raise InputError(f"cannot write {page}: give --html a file in a folder that exists")
+    if page and source and page.resolve() == Path(source).resolve():
+        raise InputError(f"--html would overwrite {source}; give the page another name")
 
-    def __init__(self, arguments: Namespace) -> None:
+
+class Output:
+    """Without --every only the last report is printed: any before it are there for the page."""
+
+    def __init__(self, arguments: Namespace, saved: bool) -> None:
         self._arguments = arguments
         self._every = bool(arguments.every)
+        self._holding_back = not self._every and (saved or bool(arguments.html))
         self._printer = open_printer(arguments, self._every)
         self._notes = Notes(arguments.exact, promise_shown=arguments.format == "table")
-        self._pending: Report | None = None
+        self._history = History()
+        self._latest: Report | None = None
 
     def write(self, message: Message) -> None:
+        if self._arguments.html:
+            self._history.add(message)
         if isinstance(message, Report):
-            if self._every or not self._arguments.html:
-                self._print(message)
-            else:
-                self._pending = message
+            self._latest = message if self._holding_back else self._print(message)
         elif self._every or message["type"] != "status":
             with BAR.making_way():
                 self._notes.message(message)
                 self._printer.message(message)
 
     def finish(self) -> None:
-        if self._pending:
-            self._print(self._pending)
         self._notes.close()
+        if not self._latest:
+            return
+        answer = self._print(self._latest) if self._holding_back else self._latest
+        if page := self._arguments.html:
+            from cfpmine_host.output.page import write_page
 
-    def _print(self, report: Report) -> None:
+            file = str(self._arguments.file)
+            source = "standard input" if file == "-" else Path(file).name
+            write_page(page, source, self._history, answer, self._arguments.rows)
+
+    def _print(self, report: Report) -> Report:
+        """Print the answer that was asked for, and return it."""
         if self._arguments.maximal:
             report = maximal(report)
         elif self._arguments.all:
@@ -95,16 +121,21 @@ class Output:
         with BAR.making_way():
             self._printer.itemsets(report)
             self._notes.report(report)
+        return report
 
 
 @contextmanager
-def open_output(arguments: Namespace) -> Iterator[Output]:
-    """Beside its own options, this reads `file`, `every`, `exact` and `top`."""
+def open_output(arguments: Namespace, saved: bool = False) -> Iterator[Output]:
+    """Beside its own options, this reads `file`, `every`, `exact` and `top`.
+
+    `saved` says that the messages come from a capture, which may hold any number of reports.
+    """
     if arguments.maximal and arguments.top:
         raise InputError(
             "--maximal needs every frequent itemset, and --top leaves some out; "
             "choose a --support, and shorten the table with --rows"
         )
-    output = Output(arguments)
+    check_page_path(arguments.html, arguments.file)
+    output = Output(arguments, saved)
     yield output
     output.finish()

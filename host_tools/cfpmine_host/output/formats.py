@@ -5,18 +5,18 @@ import json
 import sys
 from collections.abc import Iterable
 from dataclasses import asdict
-from typing import Any
+from typing import Any, TextIO
 
 from cfpmine_host.derive.itemsets import ranked
 from cfpmine_host.derive.rules import Rule
 from cfpmine_host.output import words
-from cfpmine_host.protocol import Notice, Report
+from cfpmine_host.protocol import Message, Notice, Report
 
 _MEASURES = {"count": "SUP", "confidence": "CONF", "lift": "LIFT"}
 
 
 class Printer:
-    """Writes answers to standard output."""
+    """Writes answers in one format."""
 
     def itemsets(self, report: Report) -> None:
         raise NotImplementedError
@@ -29,6 +29,15 @@ class Printer:
 
 
 class JsonLines(Printer):
+    def __init__(self, file: TextIO) -> None:
+        self._file = file
+
+    def write(self, message: Message) -> None:
+        if isinstance(message, Report):
+            self.itemsets(message)
+        else:
+            self.message(message)
+
     def itemsets(self, report: Report) -> None:
         self._answer(report, "itemset", [asdict(itemset) for itemset in report.itemsets])
 
@@ -36,7 +45,7 @@ class JsonLines(Printer):
         self._answer(basis, "rule", [asdict(rule) for rule in rules])
 
     def message(self, message: Notice) -> None:
-        print(json.dumps(message, separators=(",", ":")))
+        print(json.dumps(message, separators=(",", ":")), file=self._file)
 
     def _answer(self, report: Report, kind: str, rows: list[dict[str, Any]]) -> None:
         self.message(report.header)

@@ -29,7 +29,7 @@ class Notes:
                 tell(words.happening(message))
 
     def report(self, report: Report) -> None:
-        if not self._promise_shown and (not report.exact or report.lost):
+        if not self._promise_shown and not words.sound(report):
             self._advise("promise", words.promise(report))
         if self._exact_wanted and not report.exact:
             self._advise(

@@ -46,7 +46,7 @@ class Tables(Printer):
         if not self._first:
             print()
         self._first = False
-        self._console.print(Text.assemble((words.counted(total, noun), "bold"), heading(report)))
+        self._console.print(heading(report, total, noun))
         if total:
             with self._console.capture() as capture:
                 self._console.print(table)
@@ -58,11 +58,13 @@ class Tables(Printer):
             self._console.print(Text(f"A lower {knobs} may find some.", "dim"))
 
 
-def heading(report: Report) -> Text:
-    """What follows the size of an answer: its scope, and its promise."""
-    sound = report.exact and not report.lost
-    promise = words.promise(report), "green" if sound else "yellow"
-    return Text.assemble(f" in {words.scope(report)}.", " " if sound else "\n", promise)
+def heading(report: Report, total: int, noun: str) -> Text:
+    gap, colour = (" ", "green") if words.sound(report) else ("\n", "yellow")
+    return Text.assemble(
+        (words.counted(total, noun), "bold"),
+        f" in {words.scope(report)}.{gap}",
+        (words.promise(report), colour),
+    )
 
 
 def itemset_table(report: Report, rows: int) -> Table:

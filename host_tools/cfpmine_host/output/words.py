@@ -34,7 +34,20 @@ def listed(names: Iterable[str], separator: str = ", ") -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    plural = "es" if noun.endswith("ch") else "s"
+    return f"{number:,} {noun}{'' if number == 1 else plural}"
+
+
+def brief(number: int) -> str:
+    """A round number, short enough for an axis."""
+    for unit, letter in (1_000_000, "M"), (1000, "k"):
+        if number >= 10 * unit and number % unit == 0:
+            return f"{number // unit:,}{letter}"
+    return f"{number:,}"
+
+
+def kibibytes(size: int) -> str:
+    return f"{size / 1024:,.1f} KiB"
 
 
 def between(low: float, high: float, form: str = ",") -> str:
@@ -58,13 +71,21 @@ def scope(report: Report) -> str:
         f"transactions {report.first:,} to {report.last:,}",
         f"count at least {report.min_count:,}",
     ]
+    if confidence := report.header.get("min_confidence"):
+        parts.append(f"confidence at least {100 * confidence:g}%")
+    if lift := report.header.get("min_lift"):
+        parts.append(f"lift at least {lift:g}")
     if report.min_size > 1:
         parts.append(f"{report.min_size} items or more")
     if report.containing:
         parts.append(f"containing {listed(report.containing, ' and ')}")
-    if report.top and report.header.get("kind") != "rules":
+    if report.top:
         parts.append(f"top {report.top:,}")
     return ", ".join(parts)
+
+
+def sound(report: Report) -> bool:
+    return report.exact and not report.lost
 
 
 def promise(report: Report) -> str:
@@ -91,9 +112,11 @@ def happening(message: Notice) -> str:
         what, details = message.get("message", message.get("error")), {}
     elif what == "switch":
         what = f"switched to {algorithm_name(details.pop('algorithm'))}"
+    elif what in ("start", "restart"):
+        what = "the miner started afresh"
     elif what == "adjust":
         before, after = details.pop("nodes_before"), details.pop("nodes_after")
         what = f"adjusted the tree from {before:,} to {after:,} nodes"
     figures = ", ".join(f"{key.replace('_', ' ')}: {value}" for key, value in details.items())
-    place = f"at transaction {message['at']:,}: " if "at" in message else ""
+    place = f"at transaction {at:,}: " if isinstance(at := message.get("at"), int) else ""
     return printable(f"{place}{what} ({figures})" if figures else f"{place}{what}")

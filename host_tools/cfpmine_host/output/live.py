@@ -1,0 +1,88 @@
+"""The live view: what a board last said, laid out to fill a terminal."""
+
+import time
+from collections import deque
+
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.segment import SegmentLines
+from rich.table import Table
+from rich.text import Text
+
+from cfpmine_host.output import table, words
+from cfpmine_host.protocol import Message, Notice, Report
+
+_EVENTS_SHOWN = 3
+
+
+class LiveView:
+    def __init__(self, port: str) -> None:
+        self._port = port
+        self._events: deque[Text] = deque(maxlen=_EVENTS_SHOWN)
+        self._status: Notice | None = None
+        self._report: Report | None = None
+        self.trouble = "calling the board"
+        """Why the board cannot be heard just now, if it cannot."""
+
+    def add(self, message: Message) -> None:
+        if isinstance(message, Report):
+            self._report = message
+        elif message["type"] == "status":
+            self._status = message
+        elif message["type"] in ("event", "error"):
+            style = "red" if message["type"] == "error" else ""
+            clock = time.strftime("%H:%M:%S  "), "dim"
+            self._events.append(Text.assemble(clock, (words.happening(message), style)))
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        def lines(*parts: Text | Table) -> SegmentLines:
+            free = options.update(height=None)
+            rendered = [line for part in parts for line in console.render_lines(part, free)]
+            return SegmentLines(rendered, new_lines=True)
+
+        above = lines(*self._head())
+        below = lines(Text(), *self._events, Text("Ctrl-C to leave", "dim"))
+        yield above
+        if self._report and self._report.itemsets:
+            # Long itemsets wrap, so it takes a trial to learn how many fit.
+            room = console.height - len(above.lines) - len(below.lines)
+            for rows in range(min(len(self._report.itemsets), room), 0, -1):
+                if len((body := lines(*_patterns(self._report, rows))).lines) <= room:
+                    yield body
+                    break
+        yield below
+
+    def _head(self) -> list[Text | Table]:
+        state = ("not connected", "bold red") if self.trouble else ("connected", "green")
+        head: list[Text | Table] = [
+            Text.assemble(("cfpmine", "bold"), f"  {words.printable(self._port)}  ", state)
+        ]
+        if self.trouble:
+            head.append(Text(words.printable(self.trouble), "dim"))
+        if self._status:
+            head += [Text(), _gauges(self._status)]
+        if self._report:
+            noun = words.itemset_noun(self._report)
+            head += [Text(), table.heading(self._report, len(self._report.itemsets), noun)]
+        return head
+
+
+def _patterns(report: Report, rows: int) -> list[Text | Table]:
+    left_out = len(report.itemsets) - rows
+    remark = [Text(f" {left_out:,} more do not fit", "dim")] if left_out else []
+    return [table.itemset_table(report, rows), *remark]
+
+
+def _gauges(status: Notice) -> Table:
+    exact = status["algorithm"] == "cfp-mine"
+    figures = {
+        "algorithm": Text(words.algorithm_name(status["algorithm"]), "" if exact else "yellow"),
+        "transactions": Text(f"{status['last']:,}"),
+        "nodes": Text(f"{status['nodes']:,}"),
+        "budget used": Text(f"{status['used'] / status['memory']:.0%}"),
+        "free heap": Text(words.kibibytes(status["free_heap"])),
+        "lost": Text(f"{status['lost']:,}", "red" if status["lost"] else ""),
+        "refused": Text(f"{status['refused']:,}", "red" if status["refused"] else ""),
+    }
+    gauges = Table(*figures, box=None, header_style="dim", pad_edge=False)
+    gauges.add_row(*figures.values(), style="bold")
+    return gauges
