@@ -1,0 +1,182 @@
+"""Bytes in, whole lines out: where input waits for the miner, and where loss is counted.
+
+    data:  | taken | whole lines, each ended by LF | unfinished line | room |
+           0       start                           ready             end
+
+A line is kept whole or dropped whole. put() only appends, so it is safe while the miner reads.
+"""
+
+from array import array
+
+import micropython
+from micropython import const
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from typing import Any
+
+    from micropython import ptr8, ptr32
+
+# Kinds of input.
+PLAIN = const(0)
+CHECKED = const(1)
+CONSOLE = const(2)  # an ENQ anywhere is no input, but asks for an acknowledgement
+
+_ENQ = const(5)
+_LF = const(10)
+_CR = const(13)
+_SEAL = const(9)  # a checked line ends in *SSSSCCCC: its sequence number and CRC, in hexadecimal
+
+# Cells of the state that Inbox shares with the kernels.
+_READY = const(0)
+_END = const(1)
+_KIND = const(2)
+_SPOILED = const(3)  # the unfinished line has a hole, and is already counted
+_LOST = const(4)
+_DROPPED = const(5)  # lines counted as lost since the last sound checked line
+_EXPECTED = const(6)  # the next sequence number plus one; 0 until there has been a first
+
+
+@micropython.viper
+def _sequence(at: int, data: ptr8, end: int) -> int:
+    """The sequence number of the checked line data[at:end], plus one; 0 if it is damaged."""
+    if end - at < _SEAL:
+        return 0
+    end -= 4
+    crc = 0xFFFF
+    while at < end:  # CRC-16/CCITT, a byte at a time without a table
+        mix = data[at] ^ (crc >> 8)
+        mix ^= mix >> 4
+        crc = ((crc << 8) ^ (mix << 12) ^ (mix << 5) ^ mix) & 0xFFFF
+        at += 1
+    seal = 0
+    at -= 4
+    while at < end + 4:
+        mix = data[at]
+        seal = seal << 4 | (mix + (mix >> 6) * 9) & 15  # the value of a hexadecimal digit
+        at += 1
+    return 0 if (seal ^ crc) & 0xFFFF else (seal >> 16 & 0xFFFF) + 1
+
+
+@micropython.viper
+def _sift(count: int, chunk: ptr8, buffer: object, cells: object, longest: int) -> int:
+    """Append chunk[:count], and return how many ENQs were in it.
+
+    Only the first `longest` bytes of a line are kept: enough for the miner to refuse it.
+    With `longest` 1 there is no room, and each line that ends is dropped.
+    """
+    data = ptr8(buffer)
+    state = ptr32(cells)
+    line = state[_READY]
+    end = state[_END]
+    enquiries = at = 0
+    while at < count:
+        byte = chunk[at]
+        at += 1
+        if not byte >> 4:  # a control byte
+            if byte == _ENQ and state[_KIND] == CONSOLE:
+                enquiries += 1
+                continue
+            if byte == _LF or byte == _CR:
+                if end > line and not state[_SPOILED]:
+                    sound = longest - 1
+                    if sound and state[_KIND] == CHECKED:
+                        sound = int(_sequence(line, buffer, end))
+                        end -= _SEAL
+                        if sound:
+                            if (sound - state[_EXPECTED]) | state[_DROPPED]:
+                                _count_gap(cells, sound)
+                            state[_EXPECTED] = sound + 1
+                    if sound:
+                        data[end] = _LF
+                        line = end + 1
+                    else:
+                        state[_LOST] += 1
+                        state[_DROPPED] += 1
+                state[_SPOILED] = 0
+                end = line
+                continue
+        if end - line < longest:
+            data[end] = byte
+            end += 1
+    state[_READY] = line
+    state[_END] = end
+    return enquiries
+
+
+def _count_gap(state: "Any", sequence: int) -> None:
+    """Count the lines that should have come before this one, less those counted already."""
+    gap = (sequence - state[_EXPECTED]) & 0xFFFF
+    if gap and (sequence == 1 or gap >> 15):
+        gap = 1  # the sender restarted: a break of unknown length
+    if state[_EXPECTED]:
+        state[_LOST] += max(0, gap - state[_DROPPED])
+    state[_DROPPED] = 0
+
+
+@micropython.viper
+def _move(data: ptr8, chunk: ptr8, start: int, end: int) -> int:
+    """Copy chunk[start:end] to the front of `data`, and return its length."""
+    at = 0
+    while start + at < end:
+        data[at] = chunk[start + at]
+        at += 1
+    return at
+
+
+class Inbox:
+    def __init__(self, kind: int, size: int) -> None:
+        self.chunk: Any = bytearray(size)  # the source reads into this, then calls put()
+        self.data: Any = b""
+        self.start = self.longest = 0
+        self._state = array("I", (0, 0, kind, 0, 0, 0, 0))
+        self.reserve(0)
+
+    def reserve(self, size: int) -> None:
+        """Make room for lines of `size` bytes, keeping what is here."""
+        # A line that came in one chunk with a command is never cut by the limit before it.
+        longest = max(size + _SEAL, len(self.chunk)) + 1
+        if longest > self.longest:
+            self._move_to(bytearray(longest + len(self.chunk) + 1))
+            self.longest = longest
+
+    def ready(self) -> int:
+        """Where the whole lines end, or 0. It may move them, so read `start` afterwards."""
+        state = self._state
+        # Moving no more than was taken keeps the cost to one move a byte.
+        if self.start and (self.start == state[_READY] or 2 * self.start >= state[_END]):
+            self._move_to(self.data)
+        return state[_READY]
+
+    def room(self) -> int:
+        """At least a chunk, once ready() has found no whole line."""
+        return len(self.data) - self._state[_END] - 1
+
+    def put(self, count: int, keep: bool = True) -> int:
+        """Take chunk[:count], or else drop every line that it touches. Returns its ENQs."""
+        state = self._state
+        enquiries = _sift(count, self.chunk, self.data, state, self.longest if keep else 1)
+        if not keep and state[_END] > state[_READY]:
+            self.spoil()
+        return enquiries
+
+    def spoil(self) -> None:
+        """Bytes may be missing here: drop the unfinished line, up to the next line end."""
+        state = self._state
+        if not state[_SPOILED]:
+            state[_SPOILED] = 1
+            state[_LOST] += 1
+            state[_DROPPED] += 1
+
+    def take_lost(self) -> int:
+        """The lines lost since the last call."""
+        lines = self._state[_LOST]
+        self._state[_LOST] = 0
+        return lines
+
+    def _move_to(self, data: "Any") -> None:
+        state = self._state
+        state[_END] = _move(data, self.data, self.start, state[_END])
+        state[_READY] -= self.start
+        self.start = 0
+        self.data = data

@@ -1,0 +1,152 @@
+"""Settings: their defaults, their limits and their files.
+
+What is in force is DEFAULTS, under the board's own defaults, under the user's changes.
+"""
+
+import json
+import os
+
+from micropython import const
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from typing import Any
+
+    Values = dict[str, Any]
+
+_VERSION = const(1)
+_LEVEL = const("level.")
+_LARGEST = const(0x3FFFFFFF)  # the largest int that a board holds without allocating
+_LONGEST_SECONDS = const(432_000)  # five days: ticks_diff spans a little over six
+
+_MINING: "Values" = {
+    "window": 200,
+    "memory": 32768,
+    "algorithm": "auto",
+    "epsilon": 0,
+    "min_free": None,
+    "max_name": 63,
+    "max_items": 100,
+}
+WIRING: "Values" = {
+    "uart": -1,
+    "baud": 115200,
+    "tx": -1,
+    "rx": -1,
+    "rts": -1,
+    "cts": -1,
+    "rxbuf": 4096,
+    "checked": 0,
+}
+DEFAULTS = dict(_MINING, support="10%", top=20, every=0, period=0, step=0, watchdog=0, **WIRING)
+
+# Besides its default, a setting may be anything in its range. The miner checks its own further.
+_RANGES = {
+    "baud": (300, 5_000_000),
+    "rxbuf": (512, 32766),
+    "checked": (0, 1),
+    "watchdog": (0, 1),
+    "period": (0.01, _LONGEST_SECONDS),
+    "step": (0.01, _LONGEST_SECONDS),
+}
+
+
+def number(name: str, text: str) -> "Any":
+    """The value of a numeric setting or option. A whole number may end in k, for 1,024."""
+    low, high = _RANGES.get(name, (0, _LARGEST))
+    try:
+        if name in ("epsilon", "period", "step"):
+            value = float(text)
+        else:
+            value = int(text[:-1]) * 1024 if text[-1:] == "k" else int(text)
+        if low <= value <= high or value == DEFAULTS.get(name):
+            return value
+    except ValueError:
+        pass
+    raise ValueError(f"{name} must be a number from {low} to {high}")
+
+
+def pairs(words: "list[str]") -> "Values":
+    changes = {}
+    for word in words:
+        name, equals, text = word.rpartition("=")
+        if not equals:
+            raise ValueError(f"write {word}=VALUE")
+        changes[name] = text
+    return changes
+
+
+def changed(values: "Values", changes: "Values") -> "Values":
+    """A copy of `values` with `changes`, each parsed as if typed. An empty one removes."""
+    values = dict(values)
+    for name, value in changes.items():
+        text = str(value)
+        is_level = name.startswith(_LEVEL)
+        if not is_level and name not in DEFAULTS:
+            raise ValueError(f"no setting is called {name}")
+        if not text:
+            values.pop(name, None)
+        elif is_level or name in ("algorithm", "support"):
+            values[name] = text
+        else:
+            values[name] = number(name, text)
+    return values
+
+
+def mining(values: "Values") -> "Values":
+    """The keywords for Miner."""
+    keywords = {name: values[name] for name in _MINING}
+    keywords["stepped"] = values["step"] > 0
+    keywords["levels"] = {
+        name[len(_LEVEL) :]: tuple(edges.split(","))
+        for name, edges in values.items()
+        if name.startswith(_LEVEL)
+    }
+    return keywords
+
+
+class Store:
+    """The two files in `folder`. With no folder, settings last as long as the program."""
+
+    def __init__(self, folder: "str | None" = "") -> None:
+        self.defaults = DEFAULTS
+        self.saved: "Values" = {}
+        self.fault = ""  # why the saved settings are not in force; the loop may set it too
+        self._path = ""
+        self._damaged = False
+        if folder is None:
+            return
+        self._path = folder + "/cfpmine.json"
+        for path in (folder + "/cfpmine_board.json", self._path):
+            try:
+                self._load(path)
+            except Exception as error:  # whatever a file holds, the board must boot
+                self.fault = f"{path} is damaged, and ignored: {error!r}"
+                self._damaged = path == self._path
+
+    def _load(self, path: str) -> None:
+        try:
+            file = open(path, "rb")
+        except OSError:
+            return
+        with file:
+            content = json.load(file)
+        if path != self._path:
+            self.defaults = changed(DEFAULTS, content)
+        elif content["version"] == _VERSION:
+            self.saved = changed({}, content["settings"])
+        else:
+            raise ValueError("unknown version")
+
+    def save(self, own: "Values") -> None:
+        """A power cut leaves the old file or the new one. A damaged one is put aside."""
+        path = self._path
+        if path and (own != self.saved or self._damaged):
+            with open(path + ".new", "w") as file:
+                json.dump({"version": _VERSION, "settings": own}, file)
+            if self._damaged:
+                os.rename(path, path + ".damaged")
+                self._damaged = False
+            os.rename(path + ".new", path)
+        self.saved = own
+        self.fault = ""
