@@ -1,0 +1,197 @@
+"""The garbage collector: packs each region's live data at the region's start.
+
+Nothing counts references while mining. An item is alive if the tree or the window has it.
+"""
+
+import micropython
+from micropython import const
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from micropython import ptr8, ptr16, ptr32
+
+# From layout.py
+_STAMP = const(1)
+_ITEM = const(2)
+_CHILD = const(3)
+_SIBLING = const(4)
+_NEXT = const(5)
+_NODE_SIZE = const(12)
+_MARK = const(0)
+_NAME_LENGTH = const(1)
+_RANK = const(2)
+_SAME_HASH = const(4)
+_FIRST_ITEM = const(2)
+_UNRANKED = const(0x8000)
+_LENGTH = const(0)
+_HEADER = const(3)
+_BASE_HIGH = const(0)
+_BASE_LOW = const(1)
+_ROWS = const(2)
+_FREE = const(3)
+_NODE_COUNT = const(4)
+_NODE_ROOM = const(5)
+_ROW_TOP = const(6)
+_OLDEST = const(8)
+_DRAFT = const(11)
+_OLDEST_STAMP = const(17)
+_NEXT_STAMP = const(18)
+_MODE = const(19)
+_BUCKETS = const(28)
+_BUCKET_MASK = const(29)
+_PINNED = const(32)
+
+
+@micropython.viper
+def pack_nodes(state: ptr32):  # type: ignore[no-untyped-def]
+    """Move the nodes into links 1.._NODE_COUNT, chain them afresh and restart stamps at 1.
+
+    A node that moves leaves its new link behind, in _NEXT.
+    """
+    nodes = state[_BASE_HIGH] << 16 | state[_BASE_LOW]
+    count = state[_NODE_COUNT]
+    hole = 1
+    for link in range(count + 1, state[_NODE_ROOM] + 1):
+        node = ptr16(nodes + link * _NODE_SIZE)
+        if node[_ITEM]:
+            while ptr16(nodes + hole * _NODE_SIZE)[_ITEM]:
+                hole += 1
+            moved = ptr32(nodes + hole * _NODE_SIZE)
+            moved[0] = ptr32(node)[0]
+            moved[1] = ptr32(node)[1]
+            moved[2] = ptr32(node)[2]
+            node[_NEXT] = hole
+    rows = nodes + state[_ROWS]
+    item = _FIRST_ITEM
+    while item < state[_ROW_TOP]:
+        row = ptr16(rows + item * 2)
+        row[_NEXT] = 0
+        if row[_CHILD] > count:
+            row[_CHILD] = ptr16(nodes + row[_CHILD] * _NODE_SIZE)[_NEXT]
+        item += (row[_NAME_LENGTH] + _NODE_SIZE + 3 >> 2) * 2
+    past = 0 if state[_MODE] else state[_OLDEST_STAMP] - 1
+    state[_OLDEST_STAMP] -= past
+    state[_NEXT_STAMP] -= past
+    link = count
+    while link:
+        node = ptr16(nodes + link * _NODE_SIZE)
+        if node[_CHILD] > count:
+            node[_CHILD] = ptr16(nodes + node[_CHILD] * _NODE_SIZE)[_NEXT]
+        if node[_SIBLING] > count:
+            node[_SIBLING] = ptr16(nodes + node[_SIBLING] * _NODE_SIZE)[_NEXT]
+        if node[_STAMP]:
+            node[_STAMP] -= past
+        node[_ITEM] = node[_ITEM] >> 1 << 1
+        row = ptr16(rows + node[_ITEM] * 2)
+        node[_NEXT] = row[_NEXT]
+        row[_NEXT] = link
+        link -= 1
+    state[_NODE_ROOM] = count
+    state[_FREE] = 0
+
+
+@micropython.viper
+def free_nodes(state: ptr32, room: int):  # type: ignore[no-untyped-def]
+    """Make the links after the packed nodes, up to `room`, the free list."""
+    nodes = state[_BASE_HIGH] << 16 | state[_BASE_LOW]
+    state[_NODE_ROOM] = room
+    free = 0
+    while room - state[_NODE_COUNT]:
+        words = ptr32(nodes + room * _NODE_SIZE)
+        words[0] = 0
+        words[1] = 0
+        ptr16(words)[_NEXT] = free
+        free = room
+        room -= 1
+    state[_FREE] = free
+
+
+@micropython.viper
+def pack_rows(state: ptr32):  # type: ignore[no-untyped-def]
+    """Drop the rows of dead items and close the gaps, which renumbers the rest in order.
+
+    Needs the chains of pack_nodes. A live row's mark holds its new item on the way.
+    """
+    nodes = state[_BASE_HIGH] << 16 | state[_BASE_LOW]
+    rows = nodes + state[_ROWS]
+    cells = ptr16(rows)
+    _visit_window(state, 0)
+    top = _FIRST_ITEM
+    item = _FIRST_ITEM
+    while item < state[_ROW_TOP]:
+        row = ptr16(rows + item * 2)
+        size = (row[_NAME_LENGTH] + _NODE_SIZE + 3 >> 2) * 2
+        link = row[_NEXT]
+        if row[_MARK] | link or item < state[_PINNED]:
+            row[_MARK] = top
+            if row[_RANK] >= _UNRANKED:
+                row[_RANK] = _UNRANKED | top >> 1
+            while link:
+                node = ptr16(nodes + link * _NODE_SIZE)
+                node[_ITEM] = top
+                link = node[_NEXT]
+            top += size
+        item += size
+    _visit_window(state, 1)
+    for bucket in range(state[_BUCKETS], state[_BUCKETS] + state[_BUCKET_MASK] + 1):
+        item = ptr16(state)[bucket]
+        first = 0
+        while item:
+            row = ptr16(rows + item * 2)
+            item = row[_SAME_HASH]
+            if row[_MARK]:
+                row[_SAME_HASH] = first
+                first = row[_MARK]
+        ptr16(state)[bucket] = first
+    item = _FIRST_ITEM
+    while item < state[_ROW_TOP]:
+        size = (cells[item + _NAME_LENGTH] + _NODE_SIZE + 3 >> 2) * 2
+        place = cells[item]
+        cells[item] = 0
+        if place and place != item:
+            for cell in range(size):
+                cells[place + cell] = cells[item + cell]
+        item += size
+    state[_ROW_TOP] = top
+
+
+@micropython.viper
+def _visit_window(state: ptr32, renumber: int):  # type: ignore[no-untyped-def]
+    """Mark each item of the window and the draft, or else replace it by its mark."""
+    nodes = state[_BASE_HIGH] << 16 | state[_BASE_LOW]
+    marks = ptr16(nodes + state[_ROWS])
+    at = state[_OLDEST]
+    while at <= state[_DRAFT]:
+        record = ptr16(nodes + at)
+        end = _HEADER + record[_LENGTH]
+        for cell in range(_HEADER, end):
+            if renumber:
+                record[cell] = marks[record[cell]]
+            else:
+                marks[record[cell]] = 1
+        at += end * 2
+
+
+@micropython.viper
+def clear_rows(state: ptr32, cell: int):  # type: ignore[no-untyped-def]
+    """Zero one cell of every row."""
+    rows = ptr16((state[_BASE_HIGH] << 16 | state[_BASE_LOW]) + state[_ROWS])
+    item = _FIRST_ITEM
+    while item < state[_ROW_TOP]:
+        rows[item + cell] = 0
+        item += (rows[item + _NAME_LENGTH] + _NODE_SIZE + 3 >> 2) * 2
+
+
+@micropython.viper
+def copy(target: ptr8, to: int, source: ptr8, start: int, end: int):  # type: ignore[no-untyped-def]
+    """target[to:] = source[start:end], without a slice's allocation. The two may overlap."""
+    shift = to - start
+    step = 1
+    if shift > 0:
+        step = 0 - 1
+        to = end - 1
+        end = start - 1
+        start = to
+    while start - end:
+        target[start + shift] = source[start]
+        start += step
