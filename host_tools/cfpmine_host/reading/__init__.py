@@ -1,38 +1,88 @@
-"""Turns the files that users have into the wire lines that the firmware reads."""
+"""Turns the files that users have into the wire lines that the firmware reads.
+
+    kinds       which reader a file needs
+    lines       wire lines and FIMI; `readings` cuts their `temp=21.5` into levels
+    spmf        SPMF
+    baskets     a sheet whose cells are items
+    logs        a sheet with a header: table -> survey -> roles -> items, then for an event log
+                timeline -> steps
+
+Each reader is a generator of wire lines, and `Source` keeps what it yields on disk.
+"""
 
 import argparse
+import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ..errors import InputError
-from .lines import read_lines
-from .source import Source
+from cfpmine_host.errors import InputError
+from cfpmine_host.reading.baskets import read_baskets
+from cfpmine_host.reading.kinds import find_kind
+from cfpmine_host.reading.options import Options, add_arguments
+from cfpmine_host.reading.readings import fit_every_sensor, read_wire
+from cfpmine_host.reading.sheet import Sheet
+from cfpmine_host.reading.source import Source
+from cfpmine_host.reading.spmf import read_spmf
+from cfpmine_host.reading.text import TextFile, as_words, quoted, shown
 
-__all__ = ["Source", "add_arguments", "fit_levels", "open_source"]
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """Add the options that say how to read FILE; the command adds FILE itself."""
-    parser.add_argument("--encoding", default="utf-8-sig", help="of FILE (default: UTF-8)")
+__all__ = ["Source", "add_arguments", "as_words", "fit_levels", "open_source"]
 
 
 @contextmanager
-def open_source(path: str | Path, arguments: argparse.Namespace) -> Iterator[Source]:
-    with TemporaryDirectory(prefix="cfpmine-") as folder, Path(folder, "lines").open("wb") as spool:
-        source = Source(spool)
-        file = sys.stdin.fileno() if str(path) == "-" else path
+def open_source(
+    path: str | Path, arguments: argparse.Namespace, *, raw: bool = False
+) -> Iterator[Source]:
+    """Read a whole file, or standard input for "-", so that any fault shows before mining starts.
+
+    With `raw`, readings stay as `column=number`, for a board that has `Source.levels` set.
+    """
+    options = Options.of(arguments)
+    label = "standard input" if str(path) == "-" else shown(Path(path).name or str(path))
+    with TemporaryDirectory(prefix="cfpmine-") as folder:
+        source = Source(Path(folder, "lines"))
         try:
-            with open(file, encoding=arguments.encoding, errors="surrogateescape") as text:
-                read_lines(text, source)
+            file = TextFile(_rereadable(path, Path(folder, "copy")), options.encoding)
+            source.fill(_read(file, options, source, raw))
         except OSError as error:
             raise InputError(f"cannot read {path}: {error.strerror}") from None
+        except InputError as error:
+            raise InputError(f"{label}: {error}") from None
+        if pair := source.names.lookalikes():
+            source.notes.append(f"{quoted(pair[0])} and {quoted(pair[1])} are different items")
         yield source
 
 
 def fit_levels(path: str | Path, arguments: argparse.Namespace) -> dict[str, tuple[str, str]]:
     """The edges for each reading in a sample log, by the name that its sensor would send."""
-    with open_source(path, arguments) as source:
-        return {source.wire_name(name): edges for name, edges in source.levels.items()}
+    with open_source(path, arguments, raw=True) as source:
+        return (fit_every_sensor(source) if source.kind == "lines" else {}) | source.wire_levels
+
+
+def _rereadable(path: str | Path, copy: Path) -> Path:
+    """The file itself, or a copy if it is a pipe."""
+    piped = str(path) == "-"
+    if not piped and Path(path).is_file():
+        return Path(path)
+    with nullcontext(sys.stdin.buffer) if piped else open(path, "rb") as pipe:
+        with copy.open("wb") as target:
+            shutil.copyfileobj(pipe, target)
+    return copy
+
+
+def _read(file: TextFile, options: Options, source: Source, raw: bool) -> Iterator[bytes]:
+    source.kind = find_kind(file, options, source.notes)
+    options.check_for(source.kind)
+    match source.kind:
+        case "table":
+            from cfpmine_host.reading.logs import read_log  # with SQLite, the slowest to import
+
+            return read_log(Sheet(file, options), options, source, raw=raw)
+        case "baskets":
+            return read_baskets(Sheet(file, options), options, source)
+        case "spmf":
+            return read_spmf(file, source)
+        case _:
+            return read_wire(file, options, source, raw=raw)

@@ -1,9 +1,10 @@
 """Wire names for items such as `whole milk`, which a line cannot carry as they are spelled."""
 
 import re
+import unicodedata
 
-# Separators and control characters anywhere; what would make a comment, a command or an empty step.
-_UNSAFE = re.compile(r"[ ,;\x00-\x1f\x7f]+|^[#!]|^-$")
+# Separators and control characters, and what would make a comment, a command or an empty step.
+_UNSAFE = re.compile(r"[ ,;\x00-\x1f\x7f-\x9f]+|^[#!]|^-$")
 
 
 class Names:
@@ -14,7 +15,7 @@ class Names:
         self._spellings: dict[str, str] = {}
 
     def enter(self, spelling: str, wanted: str | None = None) -> str:
-        """Give `spelling` a wire name of its own, as close to `wanted` (or to itself) as can be."""
+        """Give `spelling` a wire name of its own, as close to `wanted` (or itself) as can be."""
         if spelling not in self._wire_names:
             name = stem = _UNSAFE.sub("_", wanted or spelling)
             copies = 1
@@ -30,3 +31,17 @@ class Names:
 
     def wire_name(self, spelling: str) -> str:
         return self._wire_names.get(spelling) or _UNSAFE.sub("_", spelling)
+
+    def lookalikes(self) -> tuple[str, str] | None:
+        """Two spellings that were probably meant as one, such as `Door` and `door`."""
+        seen: dict[str, str] = {}
+        for spelling in self._wire_names:
+            first = seen.setdefault(folded(spelling).rstrip("."), spelling)
+            if first != spelling:
+                return first, spelling
+        return None
+
+
+def folded(text: str) -> str:
+    """The same for two texts that differ only in letter case, spacing or the form of a letter."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())

@@ -1,0 +1,33 @@
+"""Write a log, a basket file or an SPMF file as the lines that a board reads."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from cfpmine_host import reading
+from cfpmine_host.errors import InputError
+from cfpmine_host.output.notes import tell
+from cfpmine_host.output.words import counted
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="what to convert; - is standard input")
+    parser.add_argument(
+        "--raw",
+        action="store_true",
+        help="leave readings as column=21.5, for a board that has the levels set",
+    )
+    reading.add_arguments(parser)
+
+
+def run(arguments: Namespace) -> int:
+    if arguments.raw and arguments.step:
+        raise InputError("--raw writes a line a row, so leave --step to the board's step setting")
+    with reading.open_source(arguments.file, arguments, raw=arguments.raw) as source:
+        for note in source.notes:
+            tell(note)
+        sys.stdout.buffer.writelines(source.blocks())
+        sys.stdout.flush()
+        tell(f"wrote {counted(source.length, 'transaction')}")
+        if needed := source.limits | (source.level_settings if arguments.raw else {}):
+            tell(f"a board needs these settings for them: {reading.as_words(needed)}")
+    return 0
