@@ -1,12 +1,10 @@
-"""Runs at boot on a board. On the Unix port: micropython main.py [KEY=VALUE ...]"""
+"""On the Unix port: micropython main.py [KEY=VALUE ...]"""
 
 import sys
 
-if hasattr(sys, "executable"):  # only a process has one
+if hasattr(sys, "executable"):
     from cfpmine.board.unix import main
+else:
+    from cfpmine.board.loop import main
 
-    sys.exit(main(sys.argv[1:]))
-
-from cfpmine.board.loop import Loop
-
-Loop().run()
+main()

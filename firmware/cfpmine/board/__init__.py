@@ -1,6 +1,6 @@
 """The program around the miner: console, sensor link, commands and settings.
 
-UART -> link -> inbox --+
-                        +-> loop -> miner -> output -> terminal
-terminal -----> inbox --+     `-> commands -> settings
+UART -> Link ------+
+                   +-> Loop -> Miner -> commands.report -> Terminal
+Terminal -> Inbox -+     `-> commands -> settings
 """

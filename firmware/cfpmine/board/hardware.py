@@ -7,6 +7,7 @@ from micropython import const
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
     from .settings import Values
@@ -19,15 +20,18 @@ _QUIET_MS = const(100)
 _WATCHDOG_MS = const(8000)  # an RP2040 allows 8,388
 _DAY_MS = const(86_400_000)
 
+# The line before may have been cut short, so this begins a new one.
+_UNREAD = const(b'\n{"type":"event","event":"unread"}\n')
+
 
 class Timer:
-    """Comes due once for every `seconds` that pass, across a wrap of the clock; never if 0."""
+    """Comes due once every `step` seconds, across a wrap of the clock; never if that is 0."""
 
-    def __init__(self, seconds: float) -> None:
-        self._ms = round(seconds * 1000)
-        self.restart()
+    def __init__(self, step: float) -> None:
+        self._ms = round(step * 1000)
+        self.reset()
 
-    def restart(self) -> None:
+    def reset(self) -> None:
         self._last = time.ticks_ms()
 
     def due(self) -> bool:
@@ -37,71 +41,72 @@ class Timer:
         return False
 
 
-def _machine() -> "Any":
-    # Imported late: CPython has no such module, and needs none while there is no UART.
-    return __import__("machine")
-
-
 def open_uart(values: "Values") -> "Any":
     """Returns after listening for a moment: if nothing has come, no line was under way."""
-    kind = _machine().UART
-    pins = {name: values[name] for name in ("tx", "rx", "rts", "cts") if values[name] >= 0}
+    kind = __import__("machine").UART  # late, since CPython has no such module
+    pins = {key: values[key] for key in ("tx", "rx", "rts", "cts") if values[key] >= 0}
     flow = ("rts" in pins) * kind.RTS | ("cts" in pins) * kind.CTS
     uart = kind(values["uart"], values["baud"], rxbuf=values["rxbuf"], flow=flow, **pins)
     time.sleep_ms(_QUIET_MS)
     return uart
 
 
-def start_watchdog() -> "Any":
-    return _machine().WDT(timeout=_WATCHDOG_MS)
+def set_watchdog(start: bool) -> "Any":
+    """Start the watchdog and return it, or stop it.
 
-
-def stop_watchdog() -> None:
-    """MicroPython has no call for this, and mpremote feeds no watchdog while it copies files."""
-    machine = _machine()
+    MicroPython has no call to stop one, and mpremote feeds none while it copies files.
+    """
+    machine = __import__("machine")
+    if start:
+        return machine.WDT(timeout=_WATCHDOG_MS)
     if sys.platform == "rp2":
         control = 0x400D8000 if "RP2350" in sys.implementation._machine else 0x40058000
         machine.mem32[control] = 0
     else:
         machine.WDT(timeout=_DAY_MS)
+    return None
 
 
 class Terminal:
     """The USB or serial console. Ctrl-C stays enabled, which is how mpremote gets in."""
 
-    chunk_size = 256
+    size = 256  # of one read
 
     def __init__(self) -> None:
-        self._stdin = sys.stdin.buffer
         self._byte = bytearray(1)
-        self._input = poller(sys.stdin, select.POLLIN)
-        self._output = poller(sys.stdout, select.POLLOUT)
+        self._input = select.poll()
+        self._input.register(sys.stdin, select.POLLIN)
+        self._output = select.poll()
+        self._output.register(sys.stdout, select.POLLOUT)
+        self._patience = Timer(0.5)
+        self._unread = False
 
-    def read(self, chunk: bytearray, wait_ms: int) -> int:
-        """How many bytes were read into `chunk`; -1 at the end of input, which never comes."""
+    def read(self, chunk: bytearray, timeout: int) -> int:
+        """How many bytes were read into `chunk`; -1 would be the end of input."""
         count = 0
         # A byte at a time, because a longer read blocks until it is complete.
-        while count < len(chunk) and is_ready(self._input, 0 if count else wait_ms):
-            self._stdin.readinto(self._byte)
+        while count < len(chunk) and is_ready(self._input, 0 if count else timeout):
+            sys.stdin.buffer.readinto(self._byte)  # type: ignore[attr-defined]
             chunk[count] = self._byte[0]
             count += 1
         return count
 
-    def writable(self) -> bool:
-        return is_ready(self._output, 0)
+    def write(self, data: bytes, on_wait: "Callable[[], None]") -> bool:
+        """Whether all of `data` went out. A terminal that nobody reads is waited for only once."""
+        self._patience.reset()
+        while not is_ready(self._output, 0):
+            if self._unread or self._patience.due():
+                self._unread = True
+                return False
+            on_wait()
+        write = sys.stdout.buffer.write
+        if self._unread:
+            write(_UNREAD)
+        self._unread = write(data) != len(data)
+        return not self._unread
 
-    def write(self, data: bytes) -> bool:
-        """Whether all of `data` went out."""
-        return sys.stdout.buffer.write(data) == len(data)
 
-
-def poller(stream: "Any", event: int) -> "Any":
-    watcher = select.poll()
-    watcher.register(stream, event)
-    return watcher
-
-
-def is_ready(watcher: "Any", wait_ms: int) -> bool:
-    for _ in watcher.ipoll(wait_ms):  # unlike poll(), it allocates nothing
+def is_ready(poll: "Any", timeout: int) -> bool:
+    for _ in poll.ipoll(timeout):  # unlike poll(), it allocates nothing
         return True
     return False

@@ -11,21 +11,29 @@ from array import array
 import micropython
 from micropython import const
 
+from ..collect import copy
+from .hardware import open_uart
+
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from typing import Any
 
     from micropython import ptr8, ptr32
 
+    from .settings import Values
+
 # Kinds of input.
-PLAIN = const(0)
-CHECKED = const(1)
-CONSOLE = const(2)  # an ENQ anywhere is no input, but asks for an acknowledgement
+_CHECKED = const(1)  # and 0 for plain lines, as in the setting
+_CONSOLE = const(2)  # an ENQ anywhere is no input, but asks for an acknowledgement
 
 _ENQ = const(5)
 _LF = const(10)
 _CR = const(13)
 _SEAL = const(9)  # a checked line ends in *SSSSCCCC: its sequence number and CRC, in hexadecimal
+
+_CHUNK = const(512)
+_NEARLY = const(256)  # an ESP32's buffer is full as soon as a 128-byte FIFO load does not fit
+_FIFO = const(32)  # what an RP2040 can receive with its interrupts off
 
 # Cells of the state that Inbox shares with the kernels.
 _READY = const(0)
@@ -74,13 +82,13 @@ def _sift(count: int, chunk: ptr8, buffer: object, cells: object, longest: int) 
         byte = chunk[at]
         at += 1
         if not byte >> 4:  # a control byte
-            if byte == _ENQ and state[_KIND] == CONSOLE:
+            if byte == _ENQ and state[_KIND] == _CONSOLE:
                 enquiries += 1
                 continue
             if byte == _LF or byte == _CR:
                 if end > line and not state[_SPOILED]:
                     sound = longest - 1
-                    if sound and state[_KIND] == CHECKED:
+                    if sound and state[_KIND] == _CHECKED:
                         sound = int(_sequence(line, buffer, end))
                         end -= _SEAL
                         if sound:
@@ -114,18 +122,8 @@ def _count_gap(state: "Any", sequence: int) -> None:
     state[_DROPPED] = 0
 
 
-@micropython.viper
-def _move(data: ptr8, chunk: ptr8, start: int, end: int) -> int:
-    """Copy chunk[start:end] to the front of `data`, and return its length."""
-    at = 0
-    while start + at < end:
-        data[at] = chunk[start + at]
-        at += 1
-    return at
-
-
 class Inbox:
-    def __init__(self, kind: int, size: int) -> None:
+    def __init__(self, size: int, kind: int = _CONSOLE) -> None:
         self.chunk: Any = bytearray(size)  # the source reads into this, then calls put()
         self.data: Any = b""
         self.start = self.longest = 0
@@ -148,12 +146,11 @@ class Inbox:
             self._move_to(self.data)
         return state[_READY]
 
-    def room(self) -> int:
-        """At least a chunk, once ready() has found no whole line."""
-        return len(self.data) - self._state[_END] - 1
-
     def put(self, count: int, keep: bool = True) -> int:
-        """Take chunk[:count], or else drop every line that it touches. Returns its ENQs."""
+        """Take chunk[:count], or else drop every line that it touches. Returns its ENQs.
+
+        To keep it takes room, of which there is a chunk once ready() has found no whole line.
+        """
         state = self._state
         enquiries = _sift(count, self.chunk, self.data, state, self.longest if keep else 1)
         if not keep and state[_END] > state[_READY]:
@@ -176,7 +173,52 @@ class Inbox:
 
     def _move_to(self, data: "Any") -> None:
         state = self._state
-        state[_END] = _move(data, self.data, self.start, state[_END])
+        copy(data, 0, self.data, self.start, state[_END])
+        state[_END] -= self.start
         state[_READY] -= self.start
         self.start = 0
         self.data = data
+
+
+class Link(Inbox):
+    """The inbox of the sensor UART, which never trusts the bytes beside a hole.
+
+    No driver reports an overflow. A buffer found nearly full is the only sign, so it counts as one.
+    """
+
+    def __init__(self, values: "Values") -> None:
+        super().__init__(_CHUNK, values["checked"])
+        self.uart = open_uart(values)
+        self._rts = values["rts"] >= 0  # the sender waits for us, so nothing is ever lost
+        self._full: int = values["rxbuf"] - _NEARLY
+        if self.uart.any():  # we have come in on the middle of a line
+            self.spoil()
+
+    def drain(self) -> None:
+        """Take what has arrived, as far as there is room."""
+        size = self.uart.any()
+        if self._rts:
+            self._read(size, size)
+        elif size < self._full:
+            # Lines that we drop are counted exactly, so drop some before the driver has to.
+            self._read(size, self._full * 3 // 4)
+        else:
+            self._read(size, 0)  # the hole comes after these
+            self.distrust(0)
+
+    def distrust(self, safe: int = _FIFO) -> None:
+        """Drop what has arrived, unless it is under `safe` bytes. Follows a flash write."""
+        size = self.uart.any()
+        if size >= safe and not self._rts:
+            self._read(size, 0, False)
+            self.spoil()
+
+    def _read(self, size: int, safe: int, sound: bool = True) -> None:
+        """Read `size` bytes. With no room, leave up to `safe` with the driver and drop the rest."""
+        while size:
+            count = min(size, _CHUNK)  # an RP2040 would wait for any more than have arrived
+            keep = sound and self._state[_END] + count < len(self.data)
+            if not keep and size <= safe:
+                return
+            self.put(self.uart.readinto(self.chunk, count) or 0, keep)
+            size -= count

@@ -1,41 +1,56 @@
-"""The loop: takes lines from the link and the console, and reports when it is time.
+"""The loop: runs what the settings describe, feeds it lines, and reports when it is time.
 
 While lines are only being mined, a turn allocates nothing.
 """
 
+import gc
+
 from micropython import const
 
-from .. import __version__
+from .. import Miner, __version__, check_settings
 from . import commands
-from .hardware import Terminal, Timer
-from .settings import Store
-from .station import Station
+from .hardware import Terminal, Timer, set_watchdog
+from .inbox import Inbox, Link
+from .settings import DEFAULTS, WIRING, Store, mining
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
-    from .inbox import Inbox
+    from .settings import Values
 
 _LF = const(10)
 _BANG = const(33)
 _IDLE_MS = const(5)
+_COMMAND_ROOM = const(1024)  # however short the data lines are
 
 _ACK = const(b'{"type":"ack"}\n')
 _NO_MEMORY = const(b'{"type":"error","error":"memory","message":"out of heap; try again"}\n')
 
 
 class Loop:
-    """Call run(). Or call poll() from your own program, and station.close() at its end."""
+    """Call run(). Or call poll() from your own program, and close() at its end."""
 
     def __init__(self, terminal: "Any" = None, store: "Store | None" = None) -> None:
-        self._terminal = terminal or Terminal()
-        self._second = Timer(1)
+        self.terminal = terminal = terminal or Terminal()
+        self.store = store = store or Store()
+        self.link: Link | None = None
         self.ended = False  # the console's input has ended, and all of it is dealt with
-        self.station = station = Station(self._terminal, store or Store())
-        station.output.send({"type": "event", "event": "start", "version": __version__})
-        if station.store.fault:
-            self._refuse("settings", station.store.fault)
+        self._console = Inbox(terminal.size)
+        self._second = Timer(1)
+        self._lost = 0
+        self._watchdog: Any = None
+        self._on_wait = self._attend  # bound once, since binding allocates
+        # What the link and the miner were made with. Each is made anew only when that changes.
+        self._wiring: list[int] | None = None
+        self._mining: Values | None = None
+        self.fall_back(store.saved)
+        self.send({"type": "event", "event": "start", "version": __version__})
+        if store.fault:
+            self._refuse("settings", store.fault)
+
+    # Turns
 
     def run(self) -> None:
         """Until Ctrl-C or the end of input. A crash leaves the watchdog to restart the board."""
@@ -44,75 +59,186 @@ class Loop:
                 self.poll(_IDLE_MS)
         except KeyboardInterrupt:
             pass
-        self.station.close()
+        self.close()
 
-    def poll(self, wait_ms: int = 0) -> bool:
-        """Do one short turn of work, or wait up to `wait_ms` for some. Was there any?"""
-        station = self.station
+    def poll(self, timeout: int = 0) -> bool:
+        """Do one short turn of work, or wait up to `timeout` ms for some. Was there any?"""
         try:
-            station.attend()
-            link = station.link
-            busy = link is not None and self._take(link.inbox)
-            busy = self._take(station.console) or self._listen(0 if busy else wait_ms) or busy
-            if station.step.due():
-                station.miner.end_step()
+            self._attend()
+            busy = self.link is not None and self._take(self.link)
+            busy = self._take(self._console) or self._listen(0 if busy else timeout) or busy
+            if self._step.due():
+                self.miner.end_step()
                 self._count(1)
-            if station.period.due():
-                while station.period.due():  # a late report stands for all that were missed
+                busy = True
+            if self._period.due():
+                while self._period.due():  # a late report stands for all that were missed
                     pass
                 self._report()
-            if link and self._second.due():
-                self._second.restart()
-                station.count_lost()
-                station.miner.check_heap()  # others may need heap while the sensors are quiet
+            if self._second.due() and self.link:
+                self.count_lost()
+                self.miner.check_heap()  # others may need heap while the sensors are quiet
+            return busy
         except MemoryError:
-            station.output.write(_NO_MEMORY)
+            self.write(_NO_MEMORY)
             return True
-        return busy
 
-    def _listen(self, wait_ms: int) -> bool:
-        console = self.station.console
-        count = self._terminal.read(console.chunk, wait_ms)
+    def close(self) -> None:
+        self._set_watchdog(False)
+        self._close_link()
+
+    def _attend(self) -> None:
+        """What cannot wait. Also called in the middle of long work, so it leaves the miner be."""
+        if self.link:
+            self.link.drain()
+        if self._watchdog:
+            self._watchdog.feed()
+
+    def _listen(self, timeout: int) -> bool:
+        console = self._console
+        count: int = self.terminal.read(console.chunk, timeout)
         if count < 0:
             console.chunk[0] = _LF  # the last line may lack its end
             console.put(1)
             self.ended = not console.ready()
         elif count:
             for _ in range(console.put(count)):
-                self.station.output.write(_ACK)
-        return bool(count)
+                self.write(_ACK)
+        return count != 0
 
-    def _take(self, inbox: "Inbox") -> bool:
+    def _take(self, inbox: Inbox) -> bool:
         """Deal with some of the whole lines in `inbox`. Were there any?"""
         ready = inbox.ready()
         if not ready:
             return False
-        station, data, start = self.station, inbox.data, inbox.start
-        is_console = inbox is station.console
+        data, start = inbox.data, inbox.start
+        is_console = inbox is self._console
         if is_console and data[start] == _BANG:
             end = data.find(b"\n", start)
             inbox.start = end + 1
             try:
                 if end - start >= inbox.longest:
-                    raise ValueError("the command is too long")
-                commands.run(station, bytes(data[start + 1 : end]))
+                    raise ValueError("too long")
+                commands.run(self, bytes(data[start + 1 : end]))
             except ValueError as error:
                 self._refuse("command", str(error))
         else:
-            inbox.start = station.miner.take(data, start, ready, station.left, is_console)
-            self._count(station.miner.taken)
+            inbox.start = self.miner.take(data, start, ready, self._left, is_console)
+            self._count(self.miner.taken)
         return True
 
-    def _count(self, transactions: int) -> None:
-        station = self.station
-        if station.left:
-            station.left -= transactions
-            if not station.left:
-                station.left = station.values["every"]
+    def _count(self, taken: int) -> None:
+        if self._left:
+            self._left -= taken
+            if not self._left:
+                self._left = self.values["every"]
                 self._report()
 
     def _report(self) -> None:
-        commands.report(self.station, ["top=" + str(self.station.values["top"])])
+        commands.report(self, ["top=" + str(self.values["top"])])
+
+    # Output
+
+    def write(self, data: bytes) -> bool:
+        """Whether the line went out."""
+        self._attend()
+        return bool(self.terminal.write(data, self._on_wait))
+
+    def send(self, message: "Values") -> bool:
+        """Write an object, with its type first: MicroPython's dicts keep no order."""
+        kind = message.pop("type")
+        return self.write(f'{{"type":"{kind}",{commands.to_json(message)[1:]}\n'.encode())
+
+    def count_lost(self) -> int:
+        """The lines lost since the miner started. Those that are news are announced."""
+        lines = self.link.take_lost() if self.link else 0
+        if lines:
+            self._lost += lines
+            self.send({"type": "event", "event": "lost", "lines": lines})
+        return self._lost
 
     def _refuse(self, kind: str, message: str) -> None:
-        self.station.output.send({"type": "error", "error": kind, "message": message})
+        self.send({"type": "error", "error": kind, "message": message})
+
+    # Settings
+
+    def apply(self, own: "Values") -> None:
+        """Put the user's settings `own` in force, or raise and keep those that were."""
+        try:
+            self._build(own)
+        except Exception as error:  # drivers raise what they like
+            self.fall_back(self.own)
+            raise ValueError(error) from None
+
+    def fall_back(self, own: "Values") -> None:
+        """Run with `own` if possible, else with the board's defaults, else with ours."""
+        for values in (own, {}):
+            try:
+                return self._build(values)
+            except Exception as error:
+                self.store.fault = f"settings not used: {error}"
+        self._build(DEFAULTS)
+
+    def write_flash(self, write: "Callable[[], object]") -> None:
+        """Call `write`, during which an RP2040 is deaf, and fuse no lines over it."""
+        self._attend()
+        try:
+            write()
+        finally:
+            if self.link:
+                self.link.distrust()
+
+    def reset(self) -> None:
+        self.count_lost()
+        self.miner.reset()
+        self._lost = 0
+        self._build(self.own)  # for the timers
+
+    def _build(self, own: "Values") -> None:
+        values = dict(self.store.defaults, **own)
+        keywords = mining(values)
+        check_settings(support=values["support"], **keywords)
+
+        wiring = [values[key] for key in WIRING]
+        if wiring != self._wiring:
+            self._close_link()
+            if values["uart"] >= 0:
+                self.link = Link(values)
+            self._wiring = wiring
+
+        if keywords != self._mining:
+            if self._mining:
+                gc.collect()
+                most = gc.mem_free() + self._mining["memory"]
+                if values["memory"] > most:  # known now, so a slip of the finger costs no window
+                    raise ValueError(f"memory is more than the heap has: try {most // 2}")
+                del self.miner  # there may be room for only one
+                self._mining = None
+                gc.collect()
+            self.miner: Miner = Miner(on_event=self.send, **keywords)
+            self.miner.on_wait = self._on_wait
+            self._mining, self._lost = keywords, 0
+        self._console.reserve(max(self.miner.max_line, _COMMAND_ROOM))
+        if self.link:
+            self.link.reserve(self.miner.max_line)
+
+        every = values["every"]
+        self._left = every and every - self.miner.last % every  # until the next report; 0: never
+        self._period = Timer(values["period"])
+        self._step = Timer(values["step"])
+        self._set_watchdog(values["watchdog"])
+        self.own, self.values = own, values
+
+    def _close_link(self) -> None:
+        if self.link:
+            self.count_lost()
+            self.link.uart.deinit()
+        self.link = self._wiring = None
+
+    def _set_watchdog(self, start: bool) -> None:
+        if start != bool(self._watchdog):
+            self._watchdog = set_watchdog(start)
+
+
+def main() -> None:
+    Loop().run()
