@@ -86,7 +86,7 @@ class Terminal:
         count = 0
         # A byte at a time, because a longer read blocks until it is complete.
         while count < len(chunk) and is_ready(self._input, 0 if count else timeout):
-            sys.stdin.buffer.readinto(self._byte)  # type: ignore[attr-defined]
+            sys.stdin.buffer.readinto(self._byte)  # type: ignore[union-attr]
             chunk[count] = self._byte[0]
             count += 1
         return count

@@ -89,7 +89,7 @@ def _sift(count: int, chunk: ptr8, buffer: object, cells: object, longest: int) 
                 if end > line and not state[_SPOILED]:
                     sound = longest - 1
                     if sound and state[_KIND] == _CHECKED:
-                        sound = int(_sequence(line, buffer, end))
+                        sound = int(_sequence(line, buffer, end))  # type: ignore[arg-type]
                         end -= _SEAL
                         if sound:
                             if (sound - state[_EXPECTED]) | state[_DROPPED]:

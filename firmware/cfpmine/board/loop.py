@@ -32,6 +32,11 @@ _NO_MEMORY = const(b'{"type":"error","error":"memory","message":"out of heap; tr
 class Loop:
     """Call run(). Or call poll() from your own program, and close() at its end."""
 
+    miner: Miner
+    own: "Values"  # the user's settings that are in force,
+    values: "Values"  # and those with the defaults under them
+    _left: int  # transactions until the next report; 0 for never
+
     def __init__(self, terminal: "Any" = None, store: "Store | None" = None) -> None:
         self.terminal = terminal = terminal or Terminal()
         self.store = store = store or Store()
@@ -209,13 +214,13 @@ class Loop:
         if keywords != self._mining:
             if self._mining:
                 gc.collect()
-                most = gc.mem_free() + self._mining["memory"]
+                most = gc.mem_free() + self._mining["memory"]  # type: ignore[attr-defined]
                 if values["memory"] > most:  # known now, so a slip of the finger costs no window
                     raise ValueError(f"memory is more than the heap has: try {most // 2}")
                 del self.miner  # there may be room for only one
                 self._mining = None
                 gc.collect()
-            self.miner: Miner = Miner(on_event=self.send, **keywords)
+            self.miner = Miner(on_event=self.send, **keywords)
             self.miner.on_wait = self._on_wait
             self._mining, self._lost = keywords, 0
         self._console.reserve(max(self.miner.max_line, _COMMAND_ROOM))
@@ -223,7 +228,7 @@ class Loop:
             self.link.reserve(self.miner.max_line)
 
         every = values["every"]
-        self._left = every and every - self.miner.last % every  # until the next report; 0: never
+        self._left = every and every - self.miner.last % every
         self._period = Timer(values["period"])
         self._step = Timer(values["step"])
         self._set_watchdog(values["watchdog"])

@@ -38,7 +38,9 @@ WIRING: "Values" = {
     "rxbuf": 4096,
     "checked": 0,
 }
-DEFAULTS = dict(_MINING, support="10%", top=20, every=0, period=0, step=0, watchdog=0, **WIRING)
+DEFAULTS: "Values" = dict(
+    _MINING, support="10%", top=20, every=0, period=0, step=0, watchdog=0, **WIRING
+)
 
 # Besides its default, a setting may be anything in its range. The miner checks its own further.
 _RANGES = {

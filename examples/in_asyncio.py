@@ -1,0 +1,42 @@
+"""The whole firmware as one task of your own asyncio program, in place of main.py.
+
+The UART, the console and the settings work as ever; your tasks read the miner between turns.
+"""
+
+import asyncio
+
+from cfpmine.board.loop import Loop
+
+
+async def mine(loop: Loop) -> None:
+    while not loop.ended:
+        busy = loop.poll()
+        await asyncio.sleep(0 if busy else 0.005)
+
+
+async def announce_habits(loop: Loop, seconds: float) -> None:
+    """Say when another pair of sensors becomes the commonest. Publish it over MQTT, say."""
+    known = None
+    while True:
+        await asyncio.sleep(seconds)
+        # No await while a report is read: the miner would move on under it.
+        for habit in loop.miner.report(top=1, min_size=2):
+            if habit.items != known:
+                known = habit.items
+                print("commonest:", " + ".join(known))
+
+
+async def main(loop: Loop, seconds: float = 10) -> None:
+    announcer = asyncio.create_task(announce_habits(loop, seconds))
+    try:
+        await mine(loop)
+    finally:
+        announcer.cancel()
+
+
+if __name__ == "__main__":
+    board = Loop()
+    try:
+        asyncio.run(main(board))
+    finally:
+        board.close()  # stops the watchdog, so that mpremote can work after Ctrl-C

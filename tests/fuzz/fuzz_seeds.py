@@ -1,0 +1,47 @@
+"""Where fuzzing starts, and the inputs that once found a fault."""
+
+from pathlib import Path
+
+from fuzz_targets import TARGETS
+
+LINES = [
+    b"a b\nb,c;a\r\n-\r# note\n\n- -\n!report\na a\tb",
+    "küche 温度 🙂\n".encode() + b"\xc0\xaf\n\xed\xa0\x80\n\xf4\x90\x80\x80\n\xc2\x9b\n\x7f\n\x00",
+    b"a b c d e f\na b c d e f g\n" + b"n" * 24 + b"\n" + b"n" * 25,
+    b"a" + b" " * 410 + b"b\nc" + b" " * 411 + b"d\ne" + b" " * 600 + b"f\n#" + b"x" * 500,
+    b"".join(b"%d %d x\n" % (number % 3, number) for number in range(30)),
+]
+READINGS = [
+    b"t=-1.5\nt=-1.4999999999\nt=20.000000000001\nt=2e1\nt=+.5 tt=-0\ntt=1e-99999999\nt=5.",
+    "é=0.001 t=low\né=99999999.5\nt=\nt=1e\nt=.\nt=1.2.3\nt=--1\nttt=1\nt=1E+1".encode(),
+]
+SEALED = [
+    b"\x01\x00a b\n\x01\x02a\nnoise\n\x01\xffb\n\x01\x00-\n\x01\x01",
+    b"door hall *002A17D3\r\ndoor hall *002A17D2\n*",
+]
+COMMANDS = [
+    b"a b\na\n!report 50% exact window top=2 min_size=1 containing=a\n!support a\n!status",
+    b"!set window=3 memory=6k every=2 support=1\na\nb\n!try epsilon=0.1\n!reload\n!set window=",
+    b"!try algorithm=lc-clostream level.t=1,2 max_name=9 max_items=2\nt=1\n!adjust\n!report 1",
+    b"!set uart=1 baud=9600 rxbuf=1k rts=7 checked=1 watchdog=1 step=0.5 period=2 min_free=9",
+    b"!help\n!sy\x05nc 1\n!reset\n!set\n!",
+]
+SETTINGS = [
+    (Path(__file__).parents[1] / "firmware/settings_v1/cfpmine.json").read_bytes(),
+    b'{"version": 1, "settings": {"window": "5", "top": "", "support": 0.5}}',
+]
+
+_TEXTS = {
+    "feed": LINES,
+    "feed_levels": READINGS,
+    "uart": LINES,
+    "checked": SEALED,
+    "console": COMMANDS,
+    "settings_file": SETTINGS,
+}
+SEEDS = [
+    bytes([pick, size]) + text
+    for pick, (name, _) in enumerate(TARGETS)
+    for text in _TEXTS[name]
+    for size in (6, 255)
+]

@@ -1,0 +1,140 @@
+"""What one fuzz input does to the firmware. Runs on CPython and on the Unix port alike.
+
+An input is a byte that picks the target, a byte that sets the size of the pieces, and text.
+Each target returns what it saw, as JSON values, for fuzz_oracle to judge.
+"""
+
+from cfpmine import Miner
+from cfpmine.board.settings import Store
+from fake_board import Board, sealed
+
+LIMITS = {"window": 8, "memory": 8192, "min_free": 0, "max_name": 24, "max_items": 6}
+LEVELS = {"t": ("-1.5", "20"), "tt": ("0", "0"), "é": ("1e-3", "99999999")}
+SEAL_ME = 1  # a line that starts with this byte and another is sent as a sound checked line
+
+
+def pieces(text, size):
+    return [text[at : at + size] for at in range(0, len(text), size)]
+
+
+def with_seals(text):
+    """No fuzzer would guess a CRC, so it may ask for one, with the next byte as its number."""
+    return b"".join(
+        sealed(line[2:], line[1] * 257 // 2)
+        if len(line) > 1 and line[0] == SEAL_ME
+        else line + b"\n"
+        for line in text.split(b"\n")
+    )
+
+
+def state_of(miner):
+    return {
+        "max_line": miner.max_line,
+        "last": miner.last,
+        "refused": miner.status()["refused"],
+        "window": [sorted(names) for names in miner.transactions()],
+        "itemsets": [[sorted(found.items), found.count] for found in miner.report(exact=True)],
+    }
+
+
+def feed(text, size, levels=None):
+    miner = Miner(levels=levels, **LIMITS)
+    for piece in pieces(text + b"\n", size):
+        miner.feed(piece)
+    return state_of(miner)
+
+
+def feed_levels(text, size):
+    return feed(text, size, LEVELS)
+
+
+def on_board(action):
+    def target(text, size):
+        board = Board()
+        board.setUp()
+        try:
+            return action(board, text, size)
+        finally:
+            board.tearDown()
+
+    return target
+
+
+def receive(board, text, size, checked):
+    board.boot(uart=1, checked=checked, **LIMITS)
+    for piece in pieces(text, size):
+        board.receive(piece)
+    loop = board.loop
+    return dict(state_of(loop.miner), lost=loop.count_lost(), longest=loop.link.longest)
+
+
+@on_board
+def uart(board, text, size):
+    return receive(board, text + b"\n", size, 0)
+
+
+@on_board
+def checked(board, text, size):
+    return receive(board, with_seals(text), size, 1)
+
+
+def snapshot(board):
+    loop = board.loop
+    return {
+        "values": dict(loop.values),
+        "saved": dict(loop.store.saved),
+        "window": [sorted(names) for names in loop.miner.transactions()],
+    }
+
+
+@on_board
+def console(board, text, size):
+    board.make_folder()
+    board.boot()
+    turns = [snapshot(board)]
+    for line in text.splitlines():
+        board.terminal.typed = line + b"\n"
+        board.run_until_idle()
+        turns.append(dict(snapshot(board), said=board.terminal.shown.hex()))
+        board.terminal.shown = b""
+    store = Store(board.folder)
+    return {"turns": turns, "reopened": store.saved, "fault": store.fault}
+
+
+@on_board
+def settings_file(board, text, size):
+    board.make_folder()
+    with open(board.folder + "/cfpmine.json", "wb") as file:
+        file.write(text)
+    said = board.boot()
+    board.type(b"!try step=0\n-\n")
+    with open(board.folder + "/cfpmine.json", "rb") as file:
+        kept = file.read() == text
+    loop = board.loop
+    return {
+        "said": [message["type"] for message in said],
+        "kept": kept,
+        "last": loop.miner.last,
+        "own": {key: value for key, value in loop.own.items() if key != "step"},
+    }
+
+
+TARGETS = (
+    ("feed", feed),
+    ("feed_levels", feed_levels),
+    ("uart", uart),
+    ("checked", checked),
+    ("console", console),
+    ("settings_file", settings_file),
+)
+
+
+def unpack(data):
+    """The target's name and function, the text, and the size of its pieces."""
+    pick, size = (data + b"\0\0")[:2]
+    return TARGETS[pick % len(TARGETS)] + (data[2:], size + 1)
+
+
+def observe(data):
+    _, target, text, size = unpack(data)
+    return target(text, size)

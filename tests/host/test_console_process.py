@@ -1,0 +1,96 @@
+"""firmware/main.py as a process, on the Unix port and on CPython."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from cfpmine_host.bundle import FIRMWARE, STANDIN
+
+
+@pytest.fixture(params=["micropython", "cpython"])
+def start(request):
+    python = (
+        sys.executable if request.param == "cpython" else request.getfixturevalue("micropython")
+    )
+    started = []
+
+    def start(*settings):
+        started.append(
+            subprocess.Popen(
+                [python, FIRMWARE / "main.py", *settings],
+                env={**os.environ, "PYTHONPATH": str(STANDIN)},
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+            )
+        )
+        return started[-1]
+
+    yield start
+    for process in started:
+        with process:
+            process.kill()
+
+
+def finish(process, data=b""):
+    output, errors = process.communicate(data, timeout=60)
+    assert errors == b""
+    return [json.loads(line) for line in output.splitlines()]
+
+
+def test_it_mines_to_the_end_of_input_with_the_settings_given(start):
+    process = start("window=3", "every=5000", "support=3")
+    said = finish(process, b"door hall\r\n" * 10_000 + b"door\n!report")
+    assert [m["last"] for m in said if m["type"] == "report"] == [5000, 10_000, 10_001]
+    assert said[-2] == {"type": "itemset", "items": ["door"], "count": 3}
+    assert process.returncode == 0
+
+
+def test_it_answers_while_its_input_stays_open(start):
+    process = start()
+    assert json.loads(process.stdout.readline())["event"] == "start"
+    for token in "12":
+        process.stdin.write(f"!sync {token}\n".encode())
+        process.stdin.flush()
+        assert json.loads(process.stdout.readline()) == {"type": "sync", "token": token}
+
+
+def test_timers_run_while_no_input_comes(start):
+    process = start("step=0.01", "every=2")
+    process.stdout.readline()
+    assert json.loads(process.stdout.readline())["last"] == 2
+
+
+def test_set_stores_nothing_here(start):
+    assert finish(start(), b"!set top=3\n")[-1]["top"] == 3
+    assert finish(start(), b"!set\n")[-1]["top"] == 20
+
+
+def test_a_megabyte_with_no_line_end_is_one_error(start):
+    said = finish(start(), b"x" * (1 << 20) + b"\na\n!status\n")
+    assert [m["type"] for m in said] == ["event", "error", "status"]
+    assert (said[-1]["refused"], said[-1]["last"]) == (1, 1)
+
+
+@pytest.mark.parametrize("setting", ["window=0", "colour=red", "uart=1"])
+def test_impossible_settings_end_it_before_it_mines(start, setting):
+    process = start(setting)
+    assert finish(process, b"!status\n")[-1]["error"] == "settings"
+    assert process.returncode == 2
+
+
+def test_a_closed_pipe_ends_it_quietly(start):
+    process = start("period=0.01")
+    process.stdout.close()
+    assert (process.wait(timeout=60), process.stderr.read()) == (3, b"")
+
+
+def test_a_budget_larger_than_the_heap_is_refused_and_costs_no_window(micropython):
+    command = [micropython, "-X", "heapsize=1m", FIRMWARE / "main.py"]
+    run = subprocess.run(command, input=b"a\n!try memory=2000k\n!status\n", capture_output=True)
+    _, refusal, status = map(json.loads, run.stdout.splitlines())
+    assert status["last"] == 1
+    advice = f"memory={refusal['message'].split()[-1]}"
+    assert subprocess.run([*command, advice], input=b"", capture_output=True).returncode == 0
