@@ -117,8 +117,6 @@ Message = Report | Notice
 BROKEN_REPORT = "broken-report"
 """The `error` of the notice that stands in for a report of which some lines never arrived."""
 
-_MAX_ITEMSETS = 1_000_000
-
 _OPTIONAL_FIELDS: Notice = {"lost": 0, "top": 0, "min_size": 1, "containing": []}
 _FIELD_TYPES: dict[str, type] = {
     "algorithm": str,
@@ -155,11 +153,6 @@ def assemble(objects: Iterable[Notice]) -> Iterator[Message]:
             case "itemset":
                 if report and (itemset := _itemset(line)):
                     report.itemsets.append(itemset)
-                    if len(report.itemsets) > _MAX_ITEMSETS:
-                        raise InputError(
-                            f"the answer has more than {_MAX_ITEMSETS:,} itemsets; "
-                            "raise --support, or ask for the best with --top"
-                        )
             case "transaction":
                 if report and (items := _names(line)) is not None:
                     report.transactions.append(items)

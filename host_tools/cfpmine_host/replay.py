@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 
 from cfpmine_host.device import Device, Settings, open_port
 from cfpmine_host.errors import DeviceError
-from cfpmine_host.protocol import BROKEN_REPORT, Message, Report
+from cfpmine_host.protocol import Message, Report
 
 _PIECE_BYTES = 1 << 14  # small enough for the progress bar to move on a serial link
 
@@ -39,7 +39,7 @@ def replay(
 ) -> Iterator[Message]:
     """Send blocks of whole lines, running `commands` after every Nth line and after the last.
 
-    Raises DeviceError as soon as it is plain that the miner did not take every line.
+    Raises DeviceError rather than pass on a report that leaves out some of the lines.
     """
     sent = 0
     for piece in _pieces(blocks, every):
@@ -47,10 +47,11 @@ def replay(
             device.send(piece)
             sent += piece.count(b"\n")
             on_progress(sent)
-        said = device.messages() if piece else device.command("\n".join(commands))
-        for message in said:
-            _check_unbroken(message, sent)
-            yield message
+            yield from _unbroken(device.messages(), sent)
+        else:
+            # The caller hears of any error first, and need not wait for a report that is long.
+            yield from _unbroken(device.command(""), sent)
+            yield from _unbroken(device.command("\n".join(commands)), sent)
 
 
 def _pieces(blocks: Iterable[bytes], every: int) -> Iterator[bytes]:
@@ -81,11 +82,11 @@ def _runs(blocks: Iterable[bytes], every: int) -> Iterator[tuple[bytes, bool]]:
             yield b"".join(run), until_report == every
 
 
-def _check_unbroken(message: Message, sent: int) -> None:
-    if isinstance(message, Report):
-        if message.last != sent:
-            raise DeviceError(f"the link is unsound: {sent} lines were sent, {message.last} mined")
-    elif message.get("error") in ("out-of-room", "memory", BROKEN_REPORT):
-        raise DeviceError(message["message"])
-    elif message.get("event") == "start":
-        raise DeviceError("the board restarted in the middle of the file")
+def _unbroken(messages: Iterable[Message], sent: int) -> Iterator[Message]:
+    for message in messages:
+        match message:
+            case Report(last=last) if last != sent:
+                raise DeviceError(f"{sent:,} lines were sent, but {last:,} were mined")
+            case {"event": "start"}:
+                raise DeviceError("the board restarted in the middle of the file")
+        yield message

@@ -6,7 +6,6 @@ import sys
 from pathlib import Path
 
 import pytest
-
 from cfpmine_host.runtime import find_micropython
 
 

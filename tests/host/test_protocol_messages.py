@@ -1,8 +1,6 @@
 """Lines become whole reports, or a plain statement that a report was damaged."""
 
 import pytest
-from cfpmine_host import protocol
-from cfpmine_host.errors import InputError
 from cfpmine_host.protocol import BROKEN_REPORT, Itemset, assemble, decode
 
 HEADER = (
@@ -41,9 +39,3 @@ def test_part_of_a_report_is_never_taken_for_a_shorter_one(lines):
     broken, whole = messages(*lines, HEADER, ITEMSET, END)
     assert broken["error"] == BROKEN_REPORT
     assert len(whole.itemsets) == 1
-
-
-def test_an_endless_answer_is_refused_with_advice(monkeypatch):
-    monkeypatch.setattr(protocol, "_MAX_ITEMSETS", 2)
-    with pytest.raises(InputError, match="raise --support"):
-        messages(HEADER, ITEMSET, ITEMSET, ITEMSET)

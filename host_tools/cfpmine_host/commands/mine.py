@@ -7,9 +7,10 @@ from contextlib import AbstractContextManager, closing
 
 from cfpmine_host import options, output, reading
 from cfpmine_host.device import Device, open_unix_port
+from cfpmine_host.errors import DeviceError
 from cfpmine_host.output.notes import tell
-from cfpmine_host.output.words import counted
-from cfpmine_host.protocol import Message, Question, Report
+from cfpmine_host.output.words import counted, happening, printable
+from cfpmine_host.protocol import Message, Notice, Question, Report
 from cfpmine_host.replay import borrow_board, replay
 from cfpmine_host.verifier import Verifier, check_question
 
@@ -49,8 +50,8 @@ def add_mining_arguments(parser: ArgumentParser) -> None:
         "--window",
         type=options.whole_number,
         metavar="N",
-        help=f"mine the last N transactions (default: all, up to {_LONGEST_WINDOW:,}; "
-        "on a board, its own setting)",
+        help=f"mine the last N transactions (default: the whole file if it has at most "
+        f"{_LONGEST_WINDOW:,} and --memory is not given, else 200; on a board, its own setting)",
     )
     group.add_argument(
         "--memory",
@@ -117,17 +118,21 @@ def mine(arguments: Namespace) -> Generator[Message, None, None]:
             commands.append("!status")
             every = every or -(-source.length // _REPORTS_ON_A_PAGE)
         verifier = Verifier(source.transactions) if arguments.verify else None
-        reports = itemsets = 0
+        reports, itemsets, began = 0, 0, 1
         with _open(arguments, source, question) as device, output.progress(source.length) as show:
-            window = device.ask("!set", "settings")["window"]
+            device.max_itemsets = arguments.limit
+            window = _window(arguments, source, device)
             for message in replay(device, source.blocks(), every, commands, show):
                 if not isinstance(message, Report):
+                    if message["type"] == "error":
+                        raise DeviceError(_explained(message))
+                    if message.get("reason") == "counts":  # they were about to overflow
+                        began = message["at"] - message["transactions"] + 1
                     yield message
                     continue
                 report = message.renamed(source.spelling)
                 if verifier:
-                    whole_stream = arguments.algorithm == "lc-clostream"
-                    check_question(message, question, None if whole_stream else window)
+                    check_question(message, question, window, began)
                     verifier.check(report)
                 reports, itemsets = reports + 1, itemsets + len(report.itemsets)
                 yield report
@@ -164,5 +169,29 @@ def _open(
             settings[name] = value
     if arguments.port:
         return borrow_board(arguments.port, arguments.timeout, settings)
-    window = min(max(source.length, 1), _LONGEST_WINDOW)
-    return open_unix_port({"window": window, "memory": _MEMORY, **settings})
+    if arguments.window is arguments.memory is None and source.length <= _LONGEST_WINDOW:
+        settings["window"] = max(source.length, 1)
+    return open_unix_port({"memory": _MEMORY, **settings})
+
+
+def _window(arguments: Namespace, source: reading.Source, device: Device) -> int | None:
+    """The window in force, if there is one. A default that leaves lines out is pointed out."""
+    if arguments.algorithm == "lc-clostream":
+        return None
+    window: int = device.ask("!set", "settings")["window"]
+    if arguments.window is None and window < source.length:
+        tell(
+            f"the window is the last {window:,} of {source.length:,} transactions; "
+            "set --window, or cover them all with --algorithm lc-clostream"
+        )
+    return window
+
+
+def _explained(error: Notice) -> str:
+    """Only sound lines are sent, so a refusal means that the budget is too small for one."""
+    if error["error"] != "bad-line":
+        return happening(error)
+    return (
+        f"the miner refused transaction {error['at'] + 1:,}: {printable(error['message'])}. "
+        "A small budget lowers the limits on a line, so raise --memory."
+    )

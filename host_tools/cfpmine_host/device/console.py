@@ -23,6 +23,9 @@ class Device(ABC):
     Every method raises DeviceError once the other end has gone.
     """
 
+    max_itemsets = 1_000_000
+    """In one report. A window of 30 lines can have a billion, so a longer answer is cut off."""
+
     def __init__(self) -> None:
         self._inbox: queue.SimpleQueue[Message] = queue.SimpleQueue()
         self._failure: CommandError | None = None
@@ -86,10 +89,21 @@ class Device(ABC):
 
     def _listen(self) -> None:
         try:
-            for message in assemble(decode(self._lines())):
+            for message in assemble(self._bounded(decode(self._lines()))):
                 self._deliver(message)
         except CommandError as failure:
             self._failure = failure
+
+    def _bounded(self, objects: Iterator[Notice]) -> Iterator[Notice]:
+        itemsets = 0
+        for line in objects:
+            itemsets = itemsets + 1 if line["type"] == "itemset" else 0
+            if itemsets > self.max_itemsets:
+                raise InputError(
+                    f"the answer has more than {self.max_itemsets:,} itemsets; "
+                    "raise --support, ask for the best with --top, or raise --limit"
+                )
+            yield line
 
     def _receive(self, seconds: float) -> Message | None:
         failure = self._failure  # read first: all that came before it is in the inbox by now

@@ -14,7 +14,7 @@ from cfpmine_host.errors import DeviceError
 from cfpmine_host.runtime import find_micropython
 
 _SPARE_HEAP = 4 << 20  # for compiling the firmware, and for the garbage of reports
-_MAX_HEAP = 1 << 30  # past this the firmware refuses the budget, and names one that works
+_MAX_HEAP = 64 << 20  # ample for any budget that the firmware accepts
 
 
 @contextmanager

@@ -23,8 +23,11 @@ def check_header(report: Report) -> None:
         )
 
 
-def check_question(report: Report, question: Question, window: int | None) -> None:
-    """Raise Difference unless the report answers `question`. No window means the whole stream."""
+def check_question(report: Report, question: Question, window: int | None, began: int = 1) -> None:
+    """Raise Difference unless the report answers `question`.
+
+    With no window, it must cover the whole stream, or all since a new span was said to begin.
+    """
     if report.min_count != (due := _min_count(question.support, report.span)):
         raise Difference(
             report, f"support {question.support} means min_count {due}, not {report.min_count}"
@@ -35,8 +38,9 @@ def check_question(report: Report, question: Question, window: int | None) -> No
     if report.window and not report.exact and (question.exact or not report.complete):
         raise Difference(report, "the window is held, so the answer should have been exact")
     # LC-CloStream takes over the window's counts, so its span reaches further back.
-    first = max(1, report.last - window + 1) if window else 1
-    if report.first > first or (report.exact and report.window and report.first < first):
+    first = max(began, report.last - window + 1) if window else began
+    of_the_window = report.algorithm == "cfp-mine" or (question.exact and report.window)
+    if report.first > first or (of_the_window and report.first < first):
         raise Difference(report, f"it should begin at transaction {first}")
 
 
