@@ -2,10 +2,11 @@
 
 import subprocess
 import tempfile
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from pathlib import Path
 
-from mpremote.transport_serial import SerialTransport
+from cfpmine_host.flashing.boards import load_board
+from cfpmine_host.flashing.ports import raw_repl
 
 
 class EmulatedBoard(ExitStack):
@@ -13,8 +14,9 @@ class EmulatedBoard(ExitStack):
 
     url: str
 
-    def __init__(self):
+    def __init__(self, name):
         super().__init__()
+        self.name = name
         self.folder = Path(self.enter_context(tempfile.TemporaryDirectory()))
 
     def start(self, command, **options):
@@ -23,11 +25,9 @@ class EmulatedBoard(ExitStack):
         self.callback(self.process.kill)
 
     def run(self, script, timeout=600):
-        """What `script` prints, run after a soft reset that skips main.py. It must not raise."""
-        with closing(SerialTransport(self.url)) as console:
-            console.enter_raw_repl(timeout_overall=60)
-            printed, traceback = console.exec_raw(script, timeout=timeout)
-            console.exit_raw_repl()
+        """What `script` prints on a cleared heap. It must not raise. Then main.py restarts."""
+        with raw_repl(self.url, load_board(self.name)) as repl:
+            printed, traceback = repl.exec_raw(script, timeout=timeout)
         if traceback:
             raise RuntimeError((printed + traceback).decode())
         return printed.decode().replace("\r\n", "\n")

@@ -7,12 +7,13 @@ import socket
 import time
 from pathlib import Path
 
+import serial
 from emulated_board import EmulatedBoard
 
 FLASH_SIZE = 4 << 20
-MACHINES = {  # program, its options, the image's place in flash
-    "esp32": ("qemu-system-xtensa", [], 0x1000),
-    "esp32c3": ("qemu-system-riscv32", ["-icount", "3"], 0),
+MACHINES = {  # QEMU's program, and the image's place in flash
+    "esp32": ("qemu-system-xtensa", 0x1000),
+    "esp32c3": ("qemu-system-riscv32", 0),
 }
 
 
@@ -20,21 +21,27 @@ class EmulatedEsp(EmulatedBoard):
     """Boots the .bin at `image` on `machine`, with the QEMU programs in the folder `qemu`."""
 
     def __init__(self, machine, qemu, image):
-        super().__init__()
-        program, options, offset = MACHINES[machine]
+        super().__init__(machine)
+        program, offset = MACHINES[machine]
         flash = self.folder / "flash.bin"
         flash.write_bytes((b"\xff" * offset + Path(image).read_bytes()).ljust(FLASH_SIZE, b"\xff"))
         console = self.enter_context(socket.create_server(("127.0.0.1", 0)))
         self._wire, uart = map(self.enter_context, socket.socketpair())
         self.start(
-            [Path(qemu, program), "-M", machine, *options, "-display", "none", "-nic", "none"]
+            [Path(qemu, program), "-M", machine, "-icount", "3", "-display", "none", "-nic", "none"]
             + ["-drive", f"file={flash},if=mtd,format=raw"]
-            + ["-chardev", f"socket,id=console,fd={console.fileno()},server=on,wait=off,nodelay=on"]
+            + ["-chardev", f"socket,id=console,fd={console.fileno()},server=on,wait=on,nodelay=on"]
             + ["-chardev", f"socket,id=wire,fd={uart.fileno()}"]
             + ["-serial", "chardev:console", "-serial", "chardev:wire"],
             pass_fds=(console.fileno(), uart.fileno()),
         )
         self.url = f"socket://127.0.0.1:{console.getsockname()[1]}"
+        with serial.serial_for_url(self.url, timeout=60) as first_boot:  # makes the file system
+            said = first_boot.read_until(b">>> ")
+        assert said.endswith(b">>> "), said
+
+    def wait(self, seconds):
+        time.sleep(seconds)
 
     def feed(self, data, baud=115_200):
         """Send `data` into UART1, at ten bits a byte of real time."""

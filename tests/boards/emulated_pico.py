@@ -41,7 +41,7 @@ class EmulatedPico(EmulatedBoard):
     """Boots the .uf2 at `image` with `files` (path: bytes) already in its file system."""
 
     def __init__(self, image, files=None):
-        super().__init__()
+        super().__init__("pico")
         bootrom, flash = self.folder / "bootrom.bin", self.folder / "flash.bin"
         bootrom.write_bytes(struct.pack(f"<{len(BOOTROM_B1)}I", *BOOTROM_B1))
         flash.write_bytes(program_image(Path(image).read_bytes()) + file_system_image(files or {}))

@@ -73,8 +73,6 @@ def _setting(text: str) -> str:
 
 def _fitted_levels(arguments: argparse.Namespace) -> list[str]:
     levels = reading.fit_levels(arguments.levels_from, arguments)
-    if not levels:
-        raise InputError(f"{arguments.levels_from} has no column of readings to fit levels to")
     return [f"level.{name}={low},{high}" for name, (low, high) in levels.items()]
 
 

@@ -22,7 +22,8 @@ _UNIX_PORT_ONLY = FIRMWARE / "cfpmine" / "board" / "unix.py"
 def compile_module(source: Path, architecture: str) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         compiled = Path(folder, "module.mpy")
-        options = [f"-march={architecture}", "-s", source.name, "-o", compiled, source]
+        # -O3 leaves out line numbers, which would sit in the board's heap.
+        options = [f"-march={architecture}", "-O3", "-s", source.name, "-o", compiled, source]
         with mpy_cross.run(*options, stderr=subprocess.PIPE, text=True) as compiler:
             _, complaint = compiler.communicate()
         if compiler.returncode:

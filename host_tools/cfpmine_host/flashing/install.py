@@ -16,7 +16,8 @@ _DEFAULTS = "/cfpmine_board.json"
 _STAGING = "/cfpmine_staging"
 _CHUNK = 1024
 
-# Runs on the board. A path is a file, a folder or absent.
+# Runs on the board. A path is a file, a folder or absent. Both walks print at each step, since
+# mpremote gives up after ten silent seconds.
 _HELPERS = """
 import binascii, hashlib, os
 def walk(path):
@@ -29,18 +30,17 @@ def walk(path):
             yield from walk(path + '/' + name)
     yield path, is_folder
 def digests(root):
-    found = {}
     for path, is_folder in walk(root):
         if not is_folder:
             digest = hashlib.sha256()
             with open(path, 'rb') as file:
                 while block := file.read(512):
                     digest.update(block)
-            found[path[len(root):]] = binascii.hexlify(digest.digest()).decode()
-    return found
+            print(binascii.hexlify(digest.digest()).decode(), path[len(root):])
 def remove(root):
     for path, is_folder in walk(root):
         (os.rmdir if is_folder else os.remove)(path)
+        print(path)
 """
 
 
@@ -101,7 +101,8 @@ class Installer:
                 self._repl.fs_mkdir(str(folder))
 
     def _digests(self, root: str) -> dict[str, str]:
-        return dict(self._repl.eval(f"digests({root!r})"))
+        lines = self._repl.exec(f"digests({root!r})").decode().splitlines()
+        return {path: digest for digest, path in (line.split(" ", 1) for line in lines)}
 
 
 def _digest(content: bytes) -> str:

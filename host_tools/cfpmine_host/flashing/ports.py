@@ -13,8 +13,9 @@ from serial.tools import list_ports
 
 from cfpmine_host.errors import DeviceError
 from cfpmine_host.flashing.boards import Board
+from cfpmine_host.output.words import printable
 
-_KNOCKS = 3  # opening its port restarts an ESP32, which then misses the first Ctrl-C
+_KNOCKS = 4  # opening its port restarts an ESP32, which then misses the first Ctrl-C
 _KNOCK_SECONDS = 2
 _BOOT_SECONDS = 30  # a boot.py may be joining a network
 _READ_SECONDS = 5
@@ -77,8 +78,11 @@ def start_firmware(repl: SerialTransport) -> None:
     deadline = time.monotonic() + _BOOT_SECONDS
     while _STARTED not in said:
         if _PROMPT in said or time.monotonic() > deadline:
+            words = said.decode(errors="replace").splitlines()
             raise DeviceError(
-                f"the firmware is installed but did not start. The board said {said!r}"
+                "\n  ".join(
+                    ["the firmware is installed but did not start:", *map(printable, words)]
+                )
             )
         said += repl.read_until(1, b"\n", timeout_overall=_READ_SECONDS)
 

@@ -1,0 +1,31 @@
+"""The firmware's own unittest suite, on a 32-bit chip that faults on unaligned access."""
+
+import sys
+from pathlib import Path
+
+import pytest
+
+from cfpmine_host.flashing.build import build_package, compile_module
+
+SUITE = Path(__file__).parent.parent / "firmware"
+UNITTEST = Path(sys.prefix, "micropython-lib", "unittest.py")
+
+
+@pytest.fixture(scope="module")
+def files():
+    if not UNITTEST.exists():
+        pytest.skip("micropython-unittest is not installed; `make test-boards` does that")
+    modules = {
+        f"{source.stem}.mpy": compile_module(source, "armv6m")
+        for source in [UNITTEST, *SUITE.glob("*.py")]
+    }
+    samples = {
+        path.relative_to(SUITE).as_posix(): path.read_bytes() for path in SUITE.rglob("*.json")
+    }
+    return build_package("armv6m") | modules | samples
+
+
+@pytest.mark.parametrize("module", sorted(path.stem for path in SUITE.glob("test_*.py")))
+def test_module_passes(boot_pico, files, module):
+    printed = boot_pico(files).run(f"import unittest; unittest.main({module!r})")
+    assert printed.splitlines()[-1].startswith("OK") and "Ran 0 " not in printed, printed

@@ -1,0 +1,97 @@
+"""Flash, feed and verify, on each emulated chip."""
+
+from pathlib import Path
+
+import pytest
+from sensor_streams import of_type, on_wire, settle, simulated, verified_reports
+
+from cfpmine_host.device import open_port
+from cfpmine_host.verifier import check_own_window
+
+BUDGETS = {"pico": 128 * 1024, "esp32": 80 * 1024, "esp32c3": 80 * 1024}
+
+
+def test_lines_from_the_uart_are_mined_exactly_in_the_boards_budget(board, flash, shell):
+    flash(board, "--set", "every=250", "support=10%", "top=0")
+    stream = simulated(1000)
+    with open_port(board.url) as device:
+        board.feed(on_wire(stream), 38_400)
+        said, status = settle(board, device)
+    reports = verified_reports(said, stream)
+    assert [report.last for report in reports] == [250, 500, 750, 1000]
+    assert all(report.exact and report.itemsets for report in reports)
+    assert (status["memory"], status["switches"], status["lost"]) == (BUDGETS[board.name], 0, 0)
+    assert status["free_heap"] >= 16 * 1024
+    assert "verified" in shell("cfpmine", "verify", "--port", board.url).lower()
+
+
+def test_a_file_is_replayed_whole_though_its_lines_outgrow_the_console(
+    board, flash, shell, tmp_path
+):
+    stream = [[name * 20 for name in names] for names in simulated(300, sensors=8, active=0.7)]
+    assert max(len(" ".join(names)) for names in stream) > 260  # an ESP32's console buffer
+    (tmp_path / "lines.txt").write_bytes(on_wire(stream))
+    flash(board)
+    options = ["--window", 50, "--memory", "32k", "--every", 100, "--support", "50%", "--verify"]
+    said = shell("cfpmine", "mine", tmp_path / "lines.txt", "--port", board.url, *options)
+    assert "verified" in said.lower()
+    with open_port(board.url) as device:
+        assert device.ask("!set", "settings")["window"] == 200
+
+
+def test_heap_pressure_brings_a_switch_and_its_end_a_return(board, flash):
+    flash(board, "--set", "window=100", "every=50", "support=30%", "top=0")
+    program = Path(__file__).with_name("hungry_neighbour.py").read_text()
+    board.run(f"with open('main.py', 'w') as main: main.write({program!r})")
+    stream = simulated(1200)
+    said = []
+    with open_port(board.url) as device:
+        for start in range(0, len(stream), 200):
+            board.feed(on_wire(stream[start : start + 200]), 19_200)
+            said += settle(board, device)[0]
+    switches = [each for each in of_type(said, "event") if each["event"] == "switch"]
+    assert [each["algorithm"] for each in switches] == ["lc-clostream", "cfp-mine"]
+    assert switches[0]["reason"] == "heap"
+    reports = verified_reports(said, stream)
+    assert any(not report.exact for report in reports)
+    assert (reports[-1].last, reports[-1].algorithm) == (len(stream), "cfp-mine")
+
+
+def test_an_overflow_loses_whole_lines_and_says_how_many(boot_pico, flash):
+    pico = boot_pico()
+    flash(pico, "--set", "baud=921600", "window=100")
+    # Each line ends in a name of its own, so one that was cut or fused is no line of the stream.
+    stream = [(*names, f"n{n}") for n, names in enumerate(simulated(3000, active=0.5))]
+    with open_port(pico.url) as device:
+        pico.feed(on_wire(stream), 921_600)
+        _, status = settle(pico, device)
+        report = device.command("!report 30% exact window")[-1]
+    assert report.lost == status["lost"] > 0
+    assert (status["last"] + status["lost"], status["refused"]) == (len(stream), 0)
+    assert set(map(frozenset, report.transactions)) <= set(map(frozenset, stream))
+    check_own_window(report)
+
+
+@pytest.mark.parametrize(
+    ("name", "window", "baud", "length"),
+    [
+        ("T10k_L5_N1k", 100, 921_600, None),
+        ("turbine", 1000, 115_200, 2000),
+        ("pump", 200, 115_200, 2000),
+        pytest.param("turbine", 1000, 115_200, None, marks=pytest.mark.slow),
+        pytest.param("pump", 200, 115_200, None, marks=pytest.mark.slow),
+    ],
+)
+def test_no_line_is_lost_from_a_saturated_link(
+    boot_pico, flash, streams, name, window, baud, length
+):
+    lines = (streams / f"{name}.txt").read_text().splitlines()[:length]
+    stream = [tuple(line.split()) for line in lines]
+    pico = boot_pico()
+    flash(pico, "--set", f"window={window}", f"baud={baud}", "every=1000", "top=20", "support=1")
+    with open_port(pico.url) as device:
+        pico.feed(on_wire(stream), baud)
+        said, status = settle(pico, device)
+    assert (status["last"], status["lost"], status["switches"]) == (len(stream), 0, 0)
+    reports = verified_reports(said, [() if names == ("-",) else names for names in stream])
+    assert len(reports) == len(stream) // 1000
