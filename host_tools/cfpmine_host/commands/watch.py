@@ -90,7 +90,7 @@ def _poll(board: Device, arguments: Namespace) -> Iterator[list[Message]]:
     while True:
         news = board.command("!status")
         notices = [message for message in news if isinstance(message, dict)]
-        at = [notice["last"] for notice in notices if notice["type"] == "status"]
+        at = [notice.get("last") for notice in notices if notice["type"] == "status"]
         if at != reported_at or len(notices) > 1:
             news += board.command(question.command())
             reported_at = at

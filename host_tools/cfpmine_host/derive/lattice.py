@@ -1,6 +1,7 @@
 """What a report says about itemsets that it does not list.
 
-An itemset is as frequent as the most frequent closed itemset that contains it.
+An itemset is as frequent as the most frequent closed itemset that contains it. Supports
+and `top` both cut by count_max, so if a report lists any such itemset, it lists that one.
 """
 
 from collections import defaultdict
@@ -15,13 +16,15 @@ Cover = int  # The listed itemsets that contain some itemset: bit n stands for L
 T = TypeVar("T")
 
 
+class TooMany(InputError):
+    """An answer is larger than the limit."""
+
+
 class Lattice:
     def __init__(self, report: Report) -> None:
         self._report = report
         self.listed = sorted(report.itemsets, key=lambda itemset: -itemset.count_max)
         self.everything: Cover = (1 << len(self.listed)) - 1
-        # `top` may have cut an itemset with a lower count and yet a higher count_max.
-        self._cut_error = report.error if report.top else 0
         rows: dict[str, bytearray] = defaultdict(lambda: bytearray(len(self.listed) // 8 + 1))
         for position, itemset in enumerate(self.listed):
             for item in itemset.items:
@@ -51,7 +54,7 @@ class Lattice:
             count = max(count, superset.count)
             if count >= superset.count_max:
                 break
-        return Itemset(items, count, max(self.count_max(cover), count + self._cut_error))
+        return Itemset(items, count, self.count_max(cover))
 
     def look_up(self, items: Items) -> Itemset | None:
         """The support of any itemset, or None if the report does not tell it."""
@@ -109,5 +112,5 @@ def at_most(limit: int, things: Iterable[T], what: str, advice: str) -> Iterator
     """Pass `things` on, and give up as soon as they outnumber `limit`."""
     for seen, thing in enumerate(things):
         if seen == limit:
-            raise InputError(f"there are more than {limit:,} {what}: {advice}, or raise --limit")
+            raise TooMany(f"there are more than {limit:,} {what}: {advice}, or raise --limit")
         yield thing

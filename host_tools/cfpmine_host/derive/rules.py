@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
-from itertools import takewhile
+from itertools import combinations, groupby, takewhile
 from math import ceil
 
 from cfpmine_host.derive.lattice import Cover, Items, Lattice, at_most, require_closed
@@ -25,16 +25,16 @@ class Rule:
     lift_max: float
 
 
-def rule_basis(report: Report) -> Report:
-    """The part of a report from which every rule at its `min_count` follows."""
+def rule_basis(report: Report, min_count: int = 1) -> Report:
+    """The part of a report that tells every rule from some count up: `min_count`, if it can."""
     require_closed(report, "rules", uncut_by=["--min-size", "--containing"])
-    header = {**report.header, "kind": "rules"}
-    if not report.itemsets or len(report.itemsets) != report.top:
-        return replace(report, header=header)
-    # `top` cut somewhere among the itemsets of the lowest count; above that, none is missing.
-    header["min_count"] = min(each.count for each in report.itemsets) + report.error + 1
-    kept = [each for each in report.itemsets if each.count_max >= header["min_count"]]
-    return replace(report, header=header, itemsets=kept)
+    min_count = max(min_count, report.min_count)
+    if report.top and len(report.itemsets) == report.top:
+        # The cut fell somewhere among the itemsets of the lowest count.
+        min_count = max(min_count, min(each.count_max for each in report.itemsets) + 1)
+    changes = {"kind": "rules", "min_count": min_count, "complete": report.error < min_count}
+    kept = [each for each in report.itemsets if each.count_max >= min_count]
+    return replace(report, header=report.header | changes, itemsets=kept)
 
 
 def find_rules(basis: Report, confidence: Fraction, complete: bool, limit: int) -> list[Rule]:
@@ -82,18 +82,14 @@ def _generators(lattice: Lattice) -> Iterator[tuple[Items, Cover]]:
     yield from level.items()
     while level:
         smaller, level = level, {}
-        endings: dict[Items, list[str]] = {}
-        for items in smaller:
-            endings.setdefault(items[:-1], []).append(items[-1])
-        for items, cover in smaller.items():
-            for item in endings[items[:-1]]:
-                if item <= items[-1] or not (joint := cover & smaller[*items[:-1], item]):
-                    continue
-                joined = (*items, item)
-                parts = (joined[:gap] + joined[gap + 1 :] for gap in range(len(joined)))
-                if all(smaller.get(part, joint) != joint for part in parts):
-                    level[joined] = joint
-                    yield joined, joint
+        for _, siblings in groupby(smaller.items(), key=lambda each: each[0][:-1]):
+            for (one, one_cover), (other, other_cover) in combinations(siblings, 2):
+                if cover := one_cover & other_cover:
+                    joined = (*one, other[-1])
+                    parts = (joined[:gap] + joined[gap + 1 :] for gap in range(len(joined)))
+                    if all(smaller.get(part, cover) != cover for part in parts):
+                        level[joined] = cover
+                        yield joined, cover
 
 
 def _measure(antecedent: Itemset, consequent: Itemset, both: Itemset, span: int) -> Rule:

@@ -24,7 +24,15 @@ def messages_in(path: str) -> Iterator[Message]:
     """The messages of a capture that has at least one report."""
     reported = False
     for message in read_capture(path):
-        reported |= isinstance(message, Report)
+        if isinstance(message, Report):
+            reported = True
+            if not all(
+                each.items and 0 < each.count <= min(each.count_max, message.span)
+                for each in message.itemsets
+            ):
+                raise InputError(
+                    f"{path} is damaged: the report at {message.last:,} cannot be true"
+                )
         yield message
     if not reported:
         raise InputError(

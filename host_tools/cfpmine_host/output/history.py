@@ -1,12 +1,13 @@
 """A run as the page needs it: evenly spaced samples, however long the run goes on."""
 
 from dataclasses import dataclass, replace
+from heapq import nlargest
 from typing import Generic, TypeVar
 
-from cfpmine_host.derive.itemsets import ranked
 from cfpmine_host.protocol import Message, Notice, Report
 
 _ITEMSETS_KEPT = 2000
+_STATUS_FIGURES = ("last", "nodes", "used", "memory", "free_heap", "lost", "refused")
 T = TypeVar("T")
 
 
@@ -35,6 +36,15 @@ class Samples(Generic[T]):
         self._seen += 1
 
 
+def is_status(message: Notice) -> bool:
+    """Noise on a serial line can leave valid JSON with a key spoilt."""
+    return (
+        message["type"] == "status"
+        and isinstance(message.get("algorithm"), str)
+        and all(isinstance(message.get(figure), int) for figure in _STATUS_FIGURES)
+    )
+
+
 class History:
     def __init__(self) -> None:
         self.reports: Samples[Report] = Samples(256)
@@ -46,12 +56,15 @@ class History:
     def add(self, message: Message) -> None:
         if isinstance(message, Report):
             self.reports.add(self._reach(message.last), _shortened(message))
-        elif message["type"] == "status":
+        elif is_status(message):
             self.statuses.add(self._reach(message["last"]), message)
-        elif message.get("event") == "start":
+        elif message.get("event") in ("start", "reset"):
             self._reach(0)
-        elif message["type"] == "event":
-            self.events.append(Sample(self._reach(message.get("at", self._last)), message))
+        elif message["type"] == "event" and "event" in message:
+            # An event may be delivered late, so an earlier `at` is no sign of a restart.
+            at = message["at"] if isinstance(message.get("at"), int) else self._last
+            self.events.append(Sample(self._earlier + at, message))
+            self._last = max(self._last, at)
 
     def _reach(self, transaction: int) -> int:
         if transaction < self._last:
@@ -64,5 +77,5 @@ class History:
 def _shortened(report: Report) -> Report:
     if len(report.itemsets) <= _ITEMSETS_KEPT:
         return report
-    best = ranked(report.itemsets)[:_ITEMSETS_KEPT]
+    best = nlargest(_ITEMSETS_KEPT, report.itemsets, key=lambda itemset: itemset.count_max)
     return replace(report, header={**report.header, "top": _ITEMSETS_KEPT}, itemsets=best)

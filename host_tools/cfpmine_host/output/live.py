@@ -9,6 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from cfpmine_host.output import table, words
+from cfpmine_host.output.history import is_status
 from cfpmine_host.protocol import Message, Notice, Report
 
 _EVENTS_SHOWN = 3
@@ -26,12 +27,16 @@ class LiveView:
     def add(self, message: Message) -> None:
         if isinstance(message, Report):
             self._report = message
-        elif message["type"] == "status":
+        elif is_status(message):
             self._status = message
         elif message["type"] in ("event", "error"):
             style = "red" if message["type"] == "error" else ""
             clock = time.strftime("%H:%M:%S  "), "dim"
-            self._events.append(Text.assemble(clock, (words.happening(message), style)))
+            self._events.append(
+                Text.assemble(
+                    clock, (words.happening(message), style), no_wrap=True, overflow="ellipsis"
+                )
+            )
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         def lines(*parts: Text | Table) -> SegmentLines:
@@ -78,7 +83,7 @@ def _gauges(status: Notice) -> Table:
         "algorithm": Text(words.algorithm_name(status["algorithm"]), "" if exact else "yellow"),
         "transactions": Text(f"{status['last']:,}"),
         "nodes": Text(f"{status['nodes']:,}"),
-        "budget used": Text(f"{status['used'] / status['memory']:.0%}"),
+        "budget used": Text(f"{status['used'] / max(status['memory'], 1):.0%}"),
         "free heap": Text(words.kibibytes(status["free_heap"])),
         "lost": Text(f"{status['lost']:,}", "red" if status["lost"] else ""),
         "refused": Text(f"{status['refused']:,}", "red" if status["refused"] else ""),

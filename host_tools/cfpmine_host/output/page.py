@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import jinja2
@@ -27,6 +28,10 @@ class _Pattern:
     at_least: list[tuple[int, int, float]] = field(default_factory=list)
     at_most: list[tuple[int, int, float]] = field(default_factory=list)
 
+    @cached_property
+    def scale(self) -> Axis:
+        return Axis(0, max((share for *_, share in self.at_most), default=1))
+
 
 def write_page(path: Path, source: str, history: History, answer: Report, rows: int) -> None:
     """`answer` is the latest report, or what was derived from it."""
@@ -35,7 +40,6 @@ def write_page(path: Path, source: str, history: History, answer: Report, rows: 
     start, end = min(times), max(*times, min(times) + 1)
     patterns = [_Pattern(itemset) for itemset in ranked(answer.itemsets)[: rows or _PATTERNS]]
     _trace(patterns, history)
-    peak = max((share for pattern in patterns for *_, share in pattern.at_most), default=1)
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader(__name__.rpartition(".")[0], "templates"),
         autoescape=True,
@@ -52,7 +56,6 @@ def write_page(path: Path, source: str, history: History, answer: Report, rows: 
         patterns=patterns,
         items=_columns(patterns),
         time=Axis(start, end),
-        shares=Axis(0, peak),
         gauges=_gauges(history),
         approximate=_approximate_stretches(history, start, end),
     )
@@ -104,7 +107,7 @@ def _approximate_stretches(history: History, start: int, end: int) -> list[tuple
     stretches = []
     since = None
     for position, each in enumerate(told):
-        if each.value["algorithm"] != "lc-clostream":
+        if each.value.get("algorithm") != "lc-clostream":
             if since is not None:
                 stretches.append((since, each.at))
             since = None

@@ -34,7 +34,7 @@ class Tables(Printer):
         for rule in rules[: self._rows or 20]:
             table.add_row(
                 Text(words.between(rule.count, rule.count_max)),
-                Text(words.between(rule.confidence, rule.confidence_max, ".1%")),
+                Text(words.percent(rule.confidence, rule.confidence_max)),
                 Text(words.between(rule.lift, rule.lift_max, ".2f")),
                 Text.assemble(
                     words.listed(rule.antecedent), (" => ", "cyan"), words.listed(rule.consequent)
@@ -72,9 +72,7 @@ def itemset_table(report: Report, rows: int) -> Table:
     for itemset in ranked(report.itemsets)[:rows]:
         table.add_row(
             Text(words.between(itemset.count, itemset.count_max)),
-            Text(
-                words.between(itemset.count / report.span, itemset.count_max / report.span, ".1%")
-            ),
+            Text(words.percent(itemset.count / report.span, itemset.count_max / report.span)),
             Text(words.listed(itemset.items)),
         )
     return table

@@ -7,6 +7,15 @@ from collections.abc import Iterable
 from cfpmine_host.protocol import Notice, Report
 
 _ALGORITHMS = {"cfp-mine": "CFP-Mine", "lc-clostream": "LC-CloStream"}
+_REASONS = {
+    "memory": "budget full",
+    "heap": "heap short",
+    "room": "room again",
+    "retry": "to try for exact answers",
+    "speed": "for speed",
+    "asked": "on request",
+    "counts": "a count would have overflowed",
+}
 _PLAIN_NAME = re.compile(r'(?![@%]|==>$)[^ ",#]+')
 
 
@@ -38,14 +47,6 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else plural}"
 
 
-def brief(number: int) -> str:
-    """A round number, short enough for an axis."""
-    for unit, letter in (1_000_000, "M"), (1000, "k"):
-        if number >= 10 * unit and number % unit == 0:
-            return f"{number // unit:,}{letter}"
-    return f"{number:,}"
-
-
 def kibibytes(size: int) -> str:
     return f"{size / 1024:,.1f} KiB"
 
@@ -53,6 +54,12 @@ def kibibytes(size: int) -> str:
 def between(low: float, high: float, form: str = ",") -> str:
     ends = format(low, form), format(high, form)
     return ends[0] if ends[0] == ends[1] else "..".join(ends)
+
+
+def percent(low: float, high: float) -> str:
+    """Nearly always is never rounded up to always."""
+    low, high = (0.999 if 0.999 < share < 1 else share for share in (low, high))
+    return between(low, high, ".1%")
 
 
 def algorithm_name(algorithm: str) -> str:
@@ -93,10 +100,7 @@ def promise(report: Report) -> str:
     if report.exact:
         text = "Exact."
     else:
-        text = (
-            f"Approximate ({algorithm_name(report.algorithm)}): each true count is in the range "
-            f"shown, at most {report.error:,} wide."
-        )
+        text = f"Approximate: each true count is in the range shown, at most {report.error:,} wide."
     if not report.complete:
         text += f" Incomplete: itemsets seen up to {counted(report.error, 'time')} may be missing."
     if lost := report.lost:
@@ -106,17 +110,30 @@ def promise(report: Report) -> str:
 
 def happening(message: Notice) -> str:
     """An event or an error from the firmware, in a line."""
-    details = {key: value for key, value in message.items() if key not in ("type", "event", "at")}
-    what = message.get("event", "")
-    if message["type"] == "error":
-        what, details = message.get("message", message.get("error")), {}
-    elif what == "switch":
-        what = f"switched to {algorithm_name(details.pop('algorithm'))}"
-    elif what in ("start", "restart"):
-        what = "the miner started afresh"
-    elif what == "adjust":
-        before, after = details.pop("nodes_before"), details.pop("nodes_after")
-        what = f"adjusted the tree from {before:,} to {after:,} nodes"
-    figures = ", ".join(f"{key.replace('_', ' ')}: {value}" for key, value in details.items())
     place = f"at transaction {at:,}: " if isinstance(at := message.get("at"), int) else ""
-    return printable(f"{place}{what} ({figures})" if figures else f"{place}{what}")
+    reason = message.get("reason")
+    why = f" ({_REASONS.get(reason, reason)})" if isinstance(reason, str) else ""
+    return printable(place + _what_happened(message) + why)
+
+
+def _what_happened(message: Notice) -> str:
+    match message:
+        case {"type": "error", "message": str(text)}:
+            return text
+        case {"event": "start" | "reset" | "restart"}:
+            return "the miner started afresh"
+        case {"event": "switch", "algorithm": str(algorithm)}:
+            return f"switched to {algorithm_name(algorithm)}"
+        case {"event": "adjust", "nodes_before": int(before), "nodes_after": int(after)}:
+            return f"adjusted the tree from {before:,} to {after:,} nodes"
+        case {"event": "resize", "bytes_before": int(before), "bytes_after": int(after)}:
+            return f"resized its memory from {kibibytes(before)} to {kibibytes(after)}"
+        case {"event": "window", "held": held}:
+            return "holds the window again" if held else "let the window go"
+        case {"event": "span"}:
+            return "LC-CloStream began counting anew"
+        case {"event": "lost", "lines": int(lines)}:
+            return f"lost {counted(lines, 'line')} on the link"
+        case {"event": "unread"}:
+            return "dropped output that nobody was reading"
+    return json.dumps(message)
