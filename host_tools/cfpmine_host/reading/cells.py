@@ -18,12 +18,17 @@ _NO_MEASUREMENT = re.compile(
     r"na|nat|none|nil|missing|unknown|unavailable|[+-]?inf(inity)?|ovf|\.", re.IGNORECASE
 )
 
+_INVISIBLE = str.maketrans("\u00a0\u202f", "  ", "\u200b\ufeff")
+
 _MOST_COUNTS = 8
 _LARGEST_COUNT = 15
 
 
 def tidy(cell: str) -> str:
-    return unicodedata.normalize("NFC", cell.strip())
+    """Without padding, and without differences that nobody can see."""
+    if not cell.isascii():
+        cell = unicodedata.normalize("NFC", cell).translate(_INVISIBLE)
+    return cell.rstrip("\0").strip()
 
 
 def is_blank(cell: str) -> bool:

@@ -73,4 +73,5 @@ def _is_units_row(rows: Sequence[Row]) -> bool:
         return False
     above_numbers = [cell for cell, below in zip(*rows[:2], strict=False) if is_number(below)]
     words = [cell for cell in above_numbers if not is_unmeasured(cell)]
-    return set(rows[0]) <= {"", "-"} or len(words) * 2 > len(above_numbers)
+    said = len(words) + above_numbers.count("-")
+    return set(rows[0]) <= {"", "-"} or (bool(words) and said * 2 > len(above_numbers))

@@ -15,6 +15,7 @@ from cfpmine_host.reading.times import Shape, shape_of
 
 ITEM_COLUMN = re.compile(r"(item|product|article)[ _]?\d+", re.IGNORECASE)
 
+_SURELY_A_COLUMN = re.compile(rf"timestamp|datetime|time|{ITEM_COLUMN.pattern}", re.IGNORECASE)
 _SHEET_SUFFIXES = (".csv", ".tsv", ".tab")
 _FOREIGN_SUFFIXES = (".xlsx", ".xls", ".ods", ".json", ".jsonl", ".parquet", ".gz", ".zip")
 _CAPTURE = re.compile(r'^\{"type": ?"(report|event|status|itemset)"', re.MULTILINE)
@@ -66,7 +67,7 @@ def _kind_of_sheet(sheet: Sheet, options: Options) -> str:
     if not rows:
         return "baskets"
     header = find_header(sheet, first_row=options.skip is not None)
-    if options.level or (header and any(map(ITEM_COLUMN.fullmatch, header.cells))):
+    if options.level or (header and any(map(_SURELY_A_COLUMN.fullmatch, header.cells))):
         return "table"
     if header is None:
         return "table" if any(map(_is_no_basket, rows)) else "baskets"

@@ -2,11 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from operator import itemgetter
 
 from cfpmine_host.errors import InputError
 from cfpmine_host.reading.cells import NOTATIONS
-from cfpmine_host.reading.items import ItemOf, item_maker
+from cfpmine_host.reading.items import ItemsOf, item_maker
 from cfpmine_host.reading.levels import Levels
 from cfpmine_host.reading.options import Options
 from cfpmine_host.reading.roles import Role, assign_roles
@@ -38,43 +37,41 @@ def _read(table: Table, options: Options, source: Source, raw: bool) -> Iterator
     roles = assign_roles(table, columns, options)
     moments = find_moments([column for column in columns if roles[column.index] is Role.TIME])
     if not options.step and not options.kind:
-        _refuse_event_log(moments, roles)
+        _refuse_event_log(moments, roles, options)
     levels = _choose_levels(table, columns, roles, options)
     for index, its_levels in levels.items():
         source.add_levels(columns[index].name, its_levels)
     source.notes += table.notes + _describe(columns, roles, levels)
 
-    makers = {}
-    for column, role in zip(columns, roles, strict=True):
-        if options.step and role is Role.TIME:
-            continue
-        if maker := item_maker(column, role, None if raw else levels.get(column.index), source):
-            makers[column.index] = maker
-
+    makers = {
+        index: item_maker(columns[index], role, None if raw else levels.get(index), source)
+        for index, role in enumerate(roles)
+        if role.gives_items or role is Role.ROW_NUMBER or (role is Role.TIME and not options.step)
+    }
     if not options.step:
         for rows in table.chunks():
-            yield b"".join(map(source.line, _items(rows, makers)))
+            yield source.lines(_items(rows, makers), widest=len(makers))
         return
     timeline = Timeline(table, columns, moments, options)
     events = (
         zip(timeline.spans(rows), _items(rows, makers), strict=True) for rows in table.chunks()
     )
-    yield from merge_into_steps(events, options.step // MICROSECOND, source)
+    yield from merge_into_steps(events, options.step // MICROSECOND, source, trim=options.trim)
     source.notes.append(f"rows are merged into {source.length:,} time steps, {timeline}")
     if timeline.unfinished:
         source.notes.append(f"rows with no end ({timeline.unfinished:,}) last to the final step")
 
 
-def _items(rows: Sequence[Row], makers: Mapping[int, ItemOf]) -> Iterator[tuple[bytes, ...]]:
+def _items(rows: Sequence[Row], makers: Mapping[int, ItemsOf]) -> Iterator[tuple[bytes, ...]]:
     """Each row's wire names, made a column at a time."""
-    columns = (map(make, map(itemgetter(index), rows)) for index, make in makers.items())
-    return zip(*columns, strict=True)
+    columns = list(zip(*rows, strict=True))
+    return zip(*(make(columns[index]) for index, make in makers.items()), strict=True)
 
 
-def _refuse_event_log(moments: Sequence[Moment], roles: Sequence[Role]) -> None:
+def _refuse_event_log(moments: Sequence[Moment], roles: Sequence[Role], options: Options) -> None:
     """Read a row at a time, an event log would show nothing happening together."""
     giving = [role for role in roles if role.gives_items]
-    if is_span(moments) or (moments and giving == [Role.TEXT]):
+    if is_span(moments) or (moments and giving == [Role.TEXT] and not options.text):
         raise InputError(
             "this looks like an event log: give the length of a time step, such as --step 5m, "
             "or --kind table to take each row as a transaction"

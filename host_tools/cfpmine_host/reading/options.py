@@ -45,6 +45,7 @@ class Options:
     time: str | None = None
     end: str | None = None
     time_format: str | None = None
+    trim: bool = False
 
     @classmethod
     def of(cls, arguments: argparse.Namespace) -> Self:
@@ -63,7 +64,7 @@ class Options:
             option = "--" + field.name.replace("_", "-")
             if kind != "table" and field.name not in ("kind", "encoding", *_OPTIONS_OF[kind]):
                 raise InputError(f"{option} has no meaning in a file read as {kind}; see --kind")
-            if field.name in ("end", "time_format") and not self.step:
+            if field.name in ("end", "time_format", "trim") and not self.step:
                 raise InputError(f"{option} needs --step")
 
 
@@ -104,6 +105,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--step", type=_step, metavar="5m", help="merge rows into time steps: ms, s, m, h or d")
     add("--time", metavar="COLUMN", help="when a row starts; DATE,CLOCK for two columns")
     add("--end", metavar="COLUMN", help="when a row ends")
+    add("--trim", action="store_true", help="stop at the step in which the last row starts")
     add(
         "--time-format",
         choices=("dmy", "mdy", "ymd", "s", "ms", "us", "ns", "days"),

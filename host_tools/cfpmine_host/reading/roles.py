@@ -69,11 +69,13 @@ def assign_roles(table: Table, columns: Sequence[Column], options: Options) -> l
 
     roles = list(map(role, columns))
     giving = [index for index, role in enumerate(roles) if role.gives_items]
-    if not giving and any(column.sample for column in columns):
+    if not giving:
         raise InputError("no column gives an item; choose some with --columns or --text")
-    if options.step and len(giving) == 1 and roles[giving[0]] is Role.TEXT:
-        if giving[0] not in forced:
-            roles[giving[0]] = Role.NAME
+    # The one column that names an event log's events needs no "column=" before them.
+    naming = [index for index in giving if columns[index].name.lower() in _EVENT_NAMES] or giving
+    if options.step and len(naming) == 1 and naming[0] not in forced:
+        if roles[naming[0]] is Role.TEXT:
+            roles[naming[0]] = Role.NAME
     return roles
 
 

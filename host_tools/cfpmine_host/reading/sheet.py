@@ -17,7 +17,6 @@ Row = list[str]
 _SEPARATORS = "\t;|,"
 _SEPARATOR_HINT = re.compile(r'"?sep=([^"\n])"?\W*')
 _HEAD_ROWS = 1000
-_HEAD_CHARACTERS = 1 << 18
 
 
 class Sheet:
@@ -27,11 +26,10 @@ class Sheet:
         self._file = file
         self._skip = options.skip or 0
         with file.open() as text:
-            opening = text.read(_HEAD_CHARACTERS).split("\n")
-        hint = _SEPARATOR_HINT.fullmatch(opening[0])
+            lines = list(islice(text, self._skip, self._skip + _HEAD_ROWS))
+        hint = _SEPARATOR_HINT.fullmatch(lines[0]) if lines else None
         if hint:
-            self._skip = max(self._skip, 1)
-        lines = opening[self._skip : self._skip + _HEAD_ROWS]
+            self._skip += 1
         self.separator = options.separator or (hint[1] if hint else _likeliest_separator(lines))
         self.head = [(n, [*map(tidy, row)]) for n, row in islice(self.rows(), _HEAD_ROWS)]
 

@@ -95,6 +95,13 @@ class Source:
             return b"- -\n"
         return (b" " + line if line.startswith((b"#", b"!")) else line or EMPTY_STEP) + b"\n"
 
+    def lines(self, transactions: Iterable[Iterable[bytes]], widest: int) -> bytes:
+        """As `line`, but quicker, for names from `item`, at most `widest` a transaction."""
+        if widest > self.max_items:
+            return b"".join(map(self.line, transactions))
+        lines = [b" ".join(filter(None, names)) or EMPTY_STEP for names in transactions]
+        return b"\n".join([*lines, b""])
+
     def add_levels(self, name: str, levels: Levels) -> None:
         self.levels[name] = levels.edges
         self.allow_name(f"{self.wire_name(name)}=high".encode())

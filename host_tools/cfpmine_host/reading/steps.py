@@ -7,16 +7,19 @@ from contextlib import closing
 
 from cfpmine_host.errors import InputError
 from cfpmine_host.reading.source import Source
+from cfpmine_host.reading.times import DAY, EPOCH, MICROSECOND
 
 Event = tuple[tuple[int, int | None], Iterable[bytes]]
 """A start and an end (None: to the end of the log), and the names that are active between."""
 
 _MOST_STEPS = 20_000_000
+_YEAR_1971 = 365 * DAY
+_LONG_TAIL = 100  # steps
 _BLOCK_BYTES = 1 << 16
 
 
 def merge_into_steps(
-    chunks: Iterable[Iterable[Event]], step: int, source: Source
+    chunks: Iterable[Iterable[Event]], step: int, source: Source, *, trim: bool
 ) -> Iterator[bytes]:
     """Steps begin at multiples of `step`; an event is in each that it overlaps.
 
@@ -26,16 +29,23 @@ def merge_into_steps(
         spans.execute("CREATE TABLE spans (first INTEGER, last INTEGER, names BLOB)")
         for events in chunks:
             spans.executemany("INSERT INTO spans VALUES (?, ?, ?)", _spans(events, step))
-        first, last = spans.execute(
-            "SELECT min(first), max(coalesce(last, first)) FROM spans"
+        first, last_start, last = spans.execute(
+            "SELECT min(first), max(first), max(coalesce(last, first)) FROM spans"
         ).fetchone()
-        if first is None:
-            return
+        if trim:
+            last = last_start
+        elif last - last_start > max(_LONG_TAIL, (last - first) // 10):
+            source.notes.append(
+                f"no row starts in the last {last - last_start:,} steps; "
+                "if the log had ended by then, drop them with --trim"
+            )
         if last - first >= _MOST_STEPS:
             raise InputError(
                 f"the times span {last - first + 1:,} steps, and the most is {_MOST_STEPS:,}; "
                 "give a longer --step, or look for a row with a stray date"
             )
+        if first * step > _YEAR_1971:  # earlier times are a stopwatch's, not a calendar's
+            source.notes.append(f"the first step begins at {EPOCH + first * step * MICROSECOND}")
         ordered = spans.execute(
             "SELECT first, coalesce(last, ?), names FROM spans ORDER BY first", [last]
         )

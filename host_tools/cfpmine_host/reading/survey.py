@@ -19,7 +19,7 @@ from cfpmine_host.reading.times import Shape, shape_of
 MOST_VALUES = 1000
 _SAMPLE_CELLS = 1 << 20
 _CELLS_TO_JUDGE = 200
-_UNIT = re.compile(r"(?<=\d)(\s?[%°].?|\s[^\W\d][^\s\d]{0,5}[23]?|(?<=[.,]\d)[^\W\d]{1,4})$")
+_UNIT = re.compile(r"\d(\s?[%°].?|\s[^\W\d][^\s\d]{0,5}[23]?)$|[.,]\d+([^\W\d]{1,4})$")
 
 
 @dataclass
@@ -92,7 +92,7 @@ class Column:
     @cached_property
     def unit(self) -> str:
         """What follows the number in most cells, as in `21.5 °C`."""
-        units = Counter(match[0] for match in map(_UNIT.search, self.typical) if match)
+        units = Counter(m[1] or m[2] for m in map(_UNIT.search, self.typical) if m)
         return next((unit for unit, count in units.items() if count * 2 > len(self.typical)), "")
 
     def _read(self, cell: str) -> Decimal | None:
@@ -108,7 +108,7 @@ def survey(table: Table, options: Options) -> list[Column]:
         for seen, cells in zip(values, zip(*chunk, strict=True), strict=True):
             if len(seen) <= MOST_VALUES:
                 seen.update(cells)
-    if options.where and not sample.values:
+    if options.where and table.opening(0) and not sample.values:
         raise InputError(_no_row_passes(table, options))
     columns = [
         Column(

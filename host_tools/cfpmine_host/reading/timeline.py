@@ -1,6 +1,7 @@
 """Which columns say when a row of an event log starts and ends, and reading them."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 
 from cfpmine_host.errors import InputError
@@ -84,11 +85,18 @@ class Timeline:
         return text + "".join(f", in {unit}" for unit in sorted(set(self._units.values())))
 
     def _read(self, moment: Moment, rows: Sequence[Row]) -> list[int | None]:
-        parts = [[*map(self._readers[c.index], [row[c.index] for row in rows])] for c in moment]
+        parts = [self._read_column(column, rows) for column in moment]
         if len(parts) == 1:
             return parts[0]
         pairs = zip(*parts, strict=True)
         return [None if day is None or clock is None else day + clock for day, clock in pairs]
+
+    def _read_column(self, column: Column, rows: Sequence[Row]) -> list[int | None]:
+        cells = [row[column.index] for row in rows]
+        if column.index not in self._units:
+            with suppress(ValueError):
+                return times.from_iso(cells)
+        return list(map(self._readers[column.index], cells))
 
     def _reader(self, column: Column) -> Callable[[str], int | None]:
         from_text = times.text_reader(self._order)

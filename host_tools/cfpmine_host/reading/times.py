@@ -15,6 +15,7 @@ DAY = 86_400 * SECOND
 MICROSECOND = timedelta(microseconds=1)
 EPOCH = datetime(1970, 1, 1)
 
+_LATEST = 1000 * 365 * DAY
 _EPOCH_UTC = EPOCH.replace(tzinfo=UTC)
 _UNITS: dict[str, int | Decimal] = {
     "s": SECOND,
@@ -86,8 +87,8 @@ def number_unit(numbers: Collection[Decimal], name_words: Iterable[str]) -> str:
 
 
 def from_number(number: Decimal, unit: str) -> int:
-    if number.adjusted() > 20:
-        raise ValueError("too large")
+    if number.adjusted() > 20 or abs(number) * _UNITS[unit] > _LATEST:
+        raise ValueError("too far off")
     if unit == "days":
         # Spreadsheets round their fractions: 10:00 may be stored a hair before ten.
         return round((number - _SPREADSHEET_EPOCH) * DAY / 1000) * 1000
@@ -109,6 +110,12 @@ def date_order(cells: Iterable[str]) -> str:
     )
 
 
+def from_iso(cells: Iterable[str]) -> list[int | None]:
+    """The usual case, quickly. Raises ValueError unless every cell is ISO 8601."""
+    moments = map(datetime.fromisoformat, cells)
+    return [(at - (_EPOCH_UTC if at.tzinfo else EPOCH)) // MICROSECOND for at in moments]
+
+
 def text_reader(order: str) -> Callable[[str], int]:
     """Reads a date, a clock time or both, and raises ValueError for anything else.
 
@@ -120,13 +127,9 @@ def text_reader(order: str) -> Callable[[str], int]:
         return (_date(day, order) - EPOCH.date()).days * DAY if day else 0
 
     def read(cell: str) -> int:
-        if cell[4:5] == "-":
-            try:
-                moment = datetime.fromisoformat(cell)
-                return (moment - (_EPOCH_UTC if moment.tzinfo else EPOCH)) // MICROSECOND
-            except ValueError:
-                pass  # not quite ISO 8601: take the slower way
         day, clock = _split(cell)
+        if not day and not clock:
+            raise ValueError("not a time")
         return midnight(day) + (_since_midnight(clock) if clock else 0)
 
     return read
