@@ -4,8 +4,12 @@ The UART, the console and the settings work as ever; your tasks read the miner b
 """
 
 import asyncio
+import gc
 
-from cfpmine.board.loop import Loop
+gc.threshold(4096)  # or importing leaves no piece of heap large enough for the miner
+from cfpmine.board.loop import Loop  # noqa: E402
+
+gc.threshold(-1)
 
 
 async def mine(loop: Loop) -> None:

@@ -1,10 +1,14 @@
-"""On the Unix port: micropython main.py [KEY=VALUE ...]"""
-
+import gc
 import sys
 
 if hasattr(sys, "executable"):
-    from cfpmine.board.unix import main
-else:
-    from cfpmine.board.loop import main
+    from cfpmine.board import unix
 
-main()
+    unix.main()
+else:
+    # Or importing fragments the heap.
+    gc.threshold(4096)  # type: ignore
+    from cfpmine.board.loop import Loop
+
+    gc.threshold(-1)  # type: ignore
+    Loop().run()

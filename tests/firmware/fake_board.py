@@ -13,7 +13,7 @@ from cfpmine.board.loop import Loop
 from cfpmine.board.settings import Store, changed
 
 FIFO = 32
-TICKS = 1 << 30
+LAST_TICK = 0x3FFFFFFF
 SMALL = {"window": 100, "memory": 8192, "min_free": 0, "max_name": 31, "max_items": 16}
 
 
@@ -32,7 +32,7 @@ class Clock:
     """Stands still until told. It starts just before it wraps, so every test crosses that."""
 
     def __init__(self):
-        self.now = TICKS - 150
+        self.now = LAST_TICK - 150
 
     def sleep_ms(self, ms):
         self.now = self.ticks_add(self.now, ms)
@@ -41,11 +41,11 @@ class Clock:
         return self.now
 
     def ticks_add(self, ticks, ms):
-        room = TICKS - 1 - ticks
+        room = LAST_TICK - ticks
         return ticks + ms if ms <= room else ms - room - 1
 
     def ticks_diff(self, late, early):
-        return (late - early) & (TICKS - 1)
+        return (late - early) & LAST_TICK
 
 
 class Uart:

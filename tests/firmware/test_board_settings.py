@@ -66,6 +66,13 @@ class Changing(SettingsTest):
         self.type(f"!try max_name=60 max_items=30 memory=16k\n{' '.join(names)}\n".encode())
         self.assertEqual(self.window(), [" ".join(names)])
 
+    def test_a_sensor_line_that_was_cut_is_not_mined_under_a_higher_limit(self):
+        self.boot(uart=1)
+        self.receive(b"a" + b" " * 1000 + b"b")
+        self.ask("!try max_items=100 memory=16k")
+        self.receive(b"\nc\n")
+        self.assertEqual(self.window(), ["c"])
+
     def test_a_refused_change_keeps_the_settings_the_link_and_the_window(self):
         self.boot(uart=1)
         self.receive(b"a\n")
@@ -134,6 +141,11 @@ class Files(SettingsTest):
         self.assertTrue("memory" in self.boot()[-1]["message"])
         self.assertEqual(self.ask("!reload")["memory"], 8192)
         self.assertEqual(self.ask("!set memory=10k")["top"], 3)
+
+    def test_a_board_whose_budget_does_not_fit_keeps_its_uart(self):
+        self.assertTrue("memory" in self.boot(uart=1, memory=1)[-1]["message"])
+        self.receive(b"a\n")
+        self.assertEqual(self.window(), ["a"])
 
     def test_the_board_boots_even_if_its_own_defaults_do_not_fit(self):
         self.assertTrue("UART(9)" in self.boot(uart=9)[-1]["message"])

@@ -94,3 +94,11 @@ def test_a_budget_larger_than_the_heap_is_refused_and_costs_no_window(micropytho
     assert status["last"] == 1
     advice = f"memory={refusal['message'].split()[-1]}"
     assert subprocess.run([*command, advice], input=b"", capture_output=True).returncode == 0
+
+
+def test_a_miner_makes_way_for_the_next_in_a_heap_that_holds_only_one(micropython):
+    command = [micropython, "-X", "heapsize=1m", FIRMWARE / "main.py", "memory=500k"]
+    changes = b"".join(b"a\n!report\n!try window=%d\n" % window for window in range(1, 6))
+    output = subprocess.run(command, input=changes, capture_output=True).stdout
+    said = [json.loads(line) for line in output.splitlines()]
+    assert [m["window"] for m in said if m["type"] == "settings"] == [1, 2, 3, 4, 5]

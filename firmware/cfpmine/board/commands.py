@@ -46,9 +46,7 @@ def run(loop: "Loop", line: bytes) -> None:
         loop.fall_back(loop.store.saved)
         _configure(loop, words, False)
     elif name == "status":
-        _send_with_fault(
-            loop, dict(loop.miner.status(), lost=loop.count_lost(), version=__version__)
-        )
+        _reply(loop, dict(loop.miner.status(), lost=loop.count_lost(), version=__version__))
     elif name == "adjust":
         loop.miner.adjust()
     elif name == "reset":
@@ -107,10 +105,10 @@ def _configure(loop: "Loop", words: "list[str]", save: bool) -> None:
                 loop.write_flash(lambda: loop.store.save(own))
             except OSError as error:
                 raise ValueError(f"in force, but not stored: {error}") from None
-    _send_with_fault(loop, dict(loop.values, type="settings"))
+    _reply(loop, dict(loop.values, type="settings"))
 
 
-def _send_with_fault(loop: "Loop", reply: "dict[str, Any]") -> None:
+def _reply(loop: "Loop", reply: "dict[str, Any]") -> None:
     """Nobody may have been listening at boot, so a fault in the settings is told again."""
     if loop.store.fault:
         reply["warning"] = loop.store.fault

@@ -128,13 +128,12 @@ class Inbox:
         self.data: Any = b""
         self.start = self.longest = 0
         self._state = array("I", (0, 0, kind, 0, 0, 0, 0))
-        self.reserve(0)
 
     def reserve(self, size: int) -> None:
-        """Make room for lines of `size` bytes, keeping what is here."""
+        """Make room for lines of `size` bytes. What is here, a chunk at most, is kept."""
         # A line that came in one chunk with a command is never cut by the limit before it.
         longest = max(size + _SEAL, len(self.chunk)) + 1
-        if longest > self.longest:
+        if longest != self.longest:
             self._move_to(bytearray(longest + len(self.chunk) + 1))
             self.longest = longest
 
@@ -186,8 +185,9 @@ class Link(Inbox):
     No driver reports an overflow. A buffer found nearly full is the only sign, so it counts as one.
     """
 
-    def __init__(self, values: "Values") -> None:
+    def __init__(self, values: "Values", size: int) -> None:
         super().__init__(_CHUNK, values["checked"])
+        self.reserve(size)
         self.uart = open_uart(values)
         self._rts = values["rts"] >= 0  # the sender waits for us, so nothing is ever lost
         self._full: int = values["rxbuf"] - _NEARLY

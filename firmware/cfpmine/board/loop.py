@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 _LF = const(10)
 _BANG = const(33)
 _IDLE_MS = const(5)
+_SMALL_BUDGET = const(32768)
 _COMMAND_ROOM = const(1024)  # however short the data lines are
 
 _ACK = const(b'{"type":"ack"}\n')
@@ -89,7 +90,7 @@ class Loop:
             return True
 
     def close(self) -> None:
-        self._set_watchdog(False)
+        self._watch(False)
         self._close_link()
 
     def _attend(self) -> None:
@@ -176,8 +177,8 @@ class Loop:
             raise ValueError(error) from None
 
     def fall_back(self, own: "Values") -> None:
-        """Run with `own` if possible, else with the board's defaults, else with ours."""
-        for values in (own, {}):
+        """Run with `own` if possible, else with as many of the board's defaults as will work."""
+        for values in (own, {}, {"memory": _SMALL_BUDGET}):
             try:
                 return self._build(values)
             except Exception as error:
@@ -202,36 +203,34 @@ class Loop:
     def _build(self, own: "Values") -> None:
         values = dict(self.store.defaults, **own)
         keywords = mining(values)
-        check_settings(support=values["support"], **keywords)
+        max_line = check_settings(support=values["support"], **keywords).max_line
 
-        wiring = [values[key] for key in WIRING]
+        wiring = [values[key] for key in WIRING] + [max_line]
         if wiring != self._wiring:
             self._close_link()
             if values["uart"] >= 0:
-                self.link = Link(values)
+                self.link = Link(values, max_line)
             self._wiring = wiring
 
-        if keywords != self._mining:
-            if self._mining:
-                gc.collect()
-                most = gc.mem_free() + self._mining["memory"]  # type: ignore[attr-defined]
-                if values["memory"] > most:  # known now, so a slip of the finger costs no window
-                    raise ValueError(f"memory is more than the heap has: try {most // 2}")
-                del self.miner  # there may be room for only one
-                self._mining = None
-                gc.collect()
+        if self._mining and keywords != self._mining:
+            gc.collect()
+            most = gc.mem_free() + self._mining["memory"]  # type: ignore[attr-defined]
+            if values["memory"] > most:  # known now, so a slip of the finger costs no window
+                raise ValueError(f"memory exceeds the heap: try {most // 2}")
+            # There may be room for only one, and MicroPython's `del` would leave it reachable.
+            self.miner = self._mining = None  # type: ignore[assignment]
+        gc.collect()
+        self._console.reserve(max(max_line, _COMMAND_ROOM))
+        if not self._mining:  # last, so that its block borders on the free heap
             self.miner = Miner(on_event=self.send, **keywords)
             self.miner.on_wait = self._on_wait
             self._mining, self._lost = keywords, 0
-        self._console.reserve(max(self.miner.max_line, _COMMAND_ROOM))
-        if self.link:
-            self.link.reserve(self.miner.max_line)
 
         every = values["every"]
         self._left = every and every - self.miner.last % every
         self._period = Timer(values["period"])
         self._step = Timer(values["step"])
-        self._set_watchdog(values["watchdog"])
+        self._watch(values["watchdog"])
         self.own, self.values = own, values
 
     def _close_link(self) -> None:
@@ -240,10 +239,6 @@ class Loop:
             self.link.uart.deinit()
         self.link = self._wiring = None
 
-    def _set_watchdog(self, start: bool) -> None:
+    def _watch(self, start: bool) -> None:
         if start != bool(self._watchdog):
             self._watchdog = set_watchdog(start)
-
-
-def main() -> None:
-    Loop().run()
