@@ -23,9 +23,9 @@ class Question:
     min_size: int = 1
     containing: tuple[str, ...] = ()
 
-    def command(self) -> str:
+    def command(self, wire_name: Callable[[str], str] = str) -> str:
         words = ["!report", self.support, f"top={self.top}", f"min_size={self.min_size}"]
-        words += [f"containing={name}" for name in self.containing]
+        words += [f"containing={wire_name(name)}" for name in self.containing]
         return " ".join([*words, "exact"] if self.exact else words)
 
 

@@ -36,50 +36,45 @@ def replay(
     every: int,
     commands: Sequence[str],
     on_progress: Callable[[int], None] = lambda sent: None,
+    interim_commands: Sequence[str] = (),
 ) -> Iterator[Message]:
     """Send blocks of whole lines, running `commands` after every Nth line and after the last.
 
+    `interim_commands`, if given, take their place everywhere but after the last.
     Raises DeviceError rather than pass on a report that leaves out some of the lines.
     """
     sent = 0
-    for piece in _pieces(blocks, every):
-        if piece:
+    for run in _runs(blocks, every):
+        if every and sent and not sent % every:
+            yield from _run_commands(device, interim_commands or commands, sent)
+        for start in range(0, len(run), _PIECE_BYTES):
+            piece = run[start : start + _PIECE_BYTES]
             device.send(piece)
             sent += piece.count(b"\n")
             on_progress(sent)
             yield from _unbroken(device.messages(), sent)
-        else:
-            # The caller hears of any error first, and need not wait for a report that is long.
-            yield from _unbroken(device.command(""), sent)
-            yield from _unbroken(device.command("\n".join(commands)), sent)
+    yield from _run_commands(device, commands, sent)
 
 
-def _pieces(blocks: Iterable[bytes], every: int) -> Iterator[bytes]:
-    """The bytes to send, with an empty piece wherever a report is due."""
-    reported = False
-    for run, report_due in _runs(blocks, every):
-        for start in range(0, len(run), _PIECE_BYTES):
-            yield run[start : start + _PIECE_BYTES]
-        if reported := report_due:
-            yield b""
-    if not reported:
-        yield b""
-
-
-def _runs(blocks: Iterable[bytes], every: int) -> Iterator[tuple[bytes, bool]]:
-    """Blocks, cut after every Nth line, each with whether it ends there. No loop is by line."""
-    until_report = every
+def _runs(blocks: Iterable[bytes], every: int) -> Iterator[bytes]:
+    """The blocks, cut after every Nth line. No loop here goes line by line."""
+    if not every:
+        yield from blocks
+        return
+    until_cut = every
     for block in blocks:
-        if not every:
-            yield block, False
-            continue
         lines = block.splitlines(keepends=True)
         start = 0
-        while start < len(lines):
-            run = lines[start : start + until_report]
+        while run := lines[start : start + until_cut]:
             start += len(run)
-            until_report = until_report - len(run) or every
-            yield b"".join(run), until_report == every
+            until_cut = until_cut - len(run) or every
+            yield b"".join(run)
+
+
+def _run_commands(device: Device, commands: Sequence[str], sent: int) -> Iterator[Message]:
+    # The caller hears of any error first, and need not wait for a report that may be long.
+    yield from _unbroken(device.command(""), sent)
+    yield from _unbroken(device.command("\n".join(commands)), sent)
 
 
 def _unbroken(messages: Iterable[Message], sent: int) -> Iterator[Message]:

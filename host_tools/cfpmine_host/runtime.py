@@ -66,7 +66,7 @@ def _conda_prefix() -> Path | None:
             Path(scratch, "prefix").rename(prefix)
     except Exception as error:  # rattler's errors have no common base
         if not prefix.exists():  # else another run got there first
-            print(f"That failed: {str(error).splitlines()[0]}", file=sys.stderr)
+            print(f"That failed: {error}", file=sys.stderr)
             return None
     return prefix
 

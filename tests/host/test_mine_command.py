@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 from cfpmine_host import cli
-from cfpmine_host.device import unix_port
+from cfpmine_host.device import open_unix_port, unix_port
 from cfpmine_host.protocol import Report, assemble
-from cfpmine_host.replay import _pieces
+from cfpmine_host.replay import replay
 
 PAPER = "a b c / b c d / a b c e / b e f"
 BILLION = " / ".join(" ".join(f"i{n}" for n in range(30) if n != out) for out in range(30))
@@ -96,16 +96,25 @@ def test_reports_come_after_every_nth_line_and_the_last(mine, every, lasts):
     assert [report.last for report in mine(PAPER, f"--every {every}")] == lasts
 
 
-@pytest.mark.parametrize("every", [0, 1, 3, 4, 5000, 20_000])
+@pytest.mark.parametrize("every", [0, 99, 3002, 5000, 9004, 20_000])
 def test_reports_fall_on_the_right_lines_wherever_blocks_end(every):
     blocks = [b"a\n" * 3, b"bb\n", b"cc dd\n" * 9000, b"e\n" * 996]
-    sent, due = bytearray(), []
-    for piece in _pieces(blocks, every):
-        sent += piece
-        due += [] if piece else [len(sent)]
-    ends = [place + 1 for place, byte in enumerate(sent) if byte == ord("\n")]
-    assert sent == b"".join(blocks)
-    assert due == sorted({*(ends[every - 1 :: every] if every else []), len(sent)})
+    with open_unix_port({}) as device:
+        said = replay(device, blocks, every, ["!report"])
+        lasts = [message.last for message in said if isinstance(message, Report)]
+    assert lasts == [*(range(every, 10_000, every) if every else []), 10_000]
+
+
+def test_a_page_changes_nothing_in_the_answer(mine, tmp_path):
+    many = " / ".join(f"n{n}" for n in range(400))
+    (report,) = mine(many, f"--support 1 --html {tmp_path}/page.html")
+    assert (len(report.itemsets), report.top) == (400, 0)
+
+
+def test_containing_takes_a_name_as_the_file_spells_it(cfpmine, tmp_path):
+    (tmp_path / "baskets.csv").write_text("whole milk,bread,\nwhole milk,,\nbread,jam,tea\n")
+    run = cfpmine("mine", tmp_path / "baskets.csv", "--containing", "whole milk", "--verify")
+    assert "2 closed itemsets" in run.stdout and "Verified" in run.stderr
 
 
 @pytest.mark.parametrize(

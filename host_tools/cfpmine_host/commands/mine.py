@@ -1,23 +1,26 @@
 """Find the itemsets that occur together in a file, here or on a board."""
 
+import math
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Generator
 from contextlib import AbstractContextManager, closing
+from dataclasses import replace
 
 from cfpmine_host import options, output, reading
 from cfpmine_host.device import Device, open_unix_port
 from cfpmine_host.errors import DeviceError
 from cfpmine_host.output.notes import tell
-from cfpmine_host.output.words import counted, happening, printable
+from cfpmine_host.output.words import happening, printable
 from cfpmine_host.protocol import Message, Notice, Question, Report
 from cfpmine_host.replay import borrow_board, replay
-from cfpmine_host.verifier import Verifier, check_question
+from cfpmine_host.verifier import Examiner
 
 _SUPPORT = "5%"
 _LONGEST_WINDOW = 16_000
 _MEMORY = 4 << 20
 _REPORTS_ON_A_PAGE = 100
+_ITEMSETS_ON_A_PAGE = 300
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -112,36 +115,36 @@ def mine(arguments: Namespace) -> Generator[Message, None, None]:
     with reading.open_source(arguments.file, arguments) as source:
         for note in source.notes:
             tell(note)
-        question = _question(arguments, source)
-        commands, every = [question.command()], arguments.every
-        if arguments.html:
-            commands.append("!status")
-            every = every or -(-source.length // _REPORTS_ON_A_PAGE)
-        verifier = Verifier(source.transactions) if arguments.verify else None
-        reports, itemsets, began = 0, 0, 1
-        with _open(arguments, source, question) as device, output.progress(source.length) as show:
+        final = interim = _question(arguments, source)
+        every = arguments.every
+        if arguments.html and not every:  # these reports are only to draw the leaders over time
+            every = math.ceil(source.length / _REPORTS_ON_A_PAGE)
+            interim = replace(final, top=final.top or _ITEMSETS_ON_A_PAGE)
+        status = ["!status"] if arguments.html else []
+
+        with _open(arguments, source, final) as device, output.progress(source.length) as show:
             device.max_itemsets = arguments.limit
-            window = _window(arguments, source, device)
-            for message in replay(device, source.blocks(), every, commands, show):
-                if not isinstance(message, Report):
-                    if message["type"] == "error":
-                        raise DeviceError(_explained(message))
-                    if message.get("reason") == "counts":  # they were about to overflow
-                        began = message["at"] - message["transactions"] + 1
-                    yield message
-                    continue
-                report = message.renamed(source.spelling)
-                if verifier:
-                    check_question(message, question, window, began)
-                    verifier.check(report)
-                reports, itemsets = reports + 1, itemsets + len(report.itemsets)
-                yield report
-    if verifier:
-        print(
-            f"Verified: an independent miner agrees with {counted(reports, 'report')} "
-            f"of {counted(itemsets, 'itemset')}{' in all' * (reports > 1)}.",
-            file=sys.stderr,
-        )
+            examiner = Examiner(source.transactions, _window(arguments, source, device))
+            for message in replay(
+                device,
+                source.blocks(),
+                every,
+                [final.command(source.wire_name), *status],
+                show,
+                [interim.command(source.wire_name), *status],
+            ):
+                if isinstance(message, Report):
+                    message = message.renamed(source.spelling)
+                    if arguments.verify:
+                        asked = final if message.last == source.length else interim
+                        examiner.check(message, asked)
+                elif message["type"] == "error":
+                    raise DeviceError(_explained(message))
+                else:
+                    examiner.hear(message)
+                yield message
+    if arguments.verify:
+        print(examiner.verdict(), file=sys.stderr)
 
 
 def _question(arguments: Namespace, source: reading.Source) -> Question:
@@ -150,7 +153,7 @@ def _question(arguments: Namespace, source: reading.Source) -> Question:
         exact=arguments.exact,
         top=arguments.top,
         min_size=arguments.min_size,
-        containing=tuple(map(source.wire_name, arguments.containing)),
+        containing=tuple(source.spelling(source.wire_name(n)) for n in arguments.containing),
     )
 
 

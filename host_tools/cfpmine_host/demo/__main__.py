@@ -15,6 +15,12 @@ _OPTIONS = (
     f"--window {STEPS_A_DAY} --every {STEPS_A_DAY} --memory 16k "
     "--support 3% --min-size 3 --top 5 --verify"
 )
+_INTRODUCTION = f"""\
+A simulated home: every five minutes for a week, a line names the sensors that are on.
+The window is one day, and the budget 16 KiB.
+
+$ cfpmine mine {SAMPLE.name} {_OPTIONS}
+"""
 _DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
 _SCENES = {
     "Tuesday": "an ordinary day",
@@ -27,19 +33,19 @@ def main() -> None:
     parser = ArgumentParser()
     mine.add_arguments(parser)
     arguments = parser.parse_args([str(SAMPLE), *_OPTIONS.split()])
-    print("A simulated home: every five minutes for a week, a line names the sensors that are on.")
-    print(
-        f"The window is one day, and the budget 16 KiB.\n\n$ cfpmine mine {SAMPLE.name} {_OPTIONS}"
-    )
+    print(_INTRODUCTION)
     squeezed = False
     for message in mine.mine(arguments):
         if isinstance(message, Report):
             day = _DAYS[(message.last - 1) // STEPS_A_DAY]
             if day in _SCENES:
-                print(f"\n{day} at midnight: {_SCENES[day]}")
+                print(f"{day} at midnight: {_SCENES[day]}")
                 output.open_printer(arguments, several_reports=False).itemsets(message)
+                print()
         elif message["event"] == "switch" or not squeezed:
-            print(f"\n{_clock(message['at'])}, {words.happening(message)}")
+            print(f"{_clock(message['at'])}, {words.happening(message)}")
+            if message["event"] == "switch":
+                print()
             squeezed = message.get("algorithm") == "lc-clostream"
         sys.stdout.flush()
 

@@ -2,7 +2,15 @@
 
 from cfpmine_host.verifier.capture import check_capture
 from cfpmine_host.verifier.difference import Difference
+from cfpmine_host.verifier.examiner import Examiner
 from cfpmine_host.verifier.header import check_question
 from cfpmine_host.verifier.stream import Verifier, check_own_window
 
-__all__ = ["Difference", "Verifier", "check_capture", "check_own_window", "check_question"]
+__all__ = [
+    "Difference",
+    "Examiner",
+    "Verifier",
+    "check_capture",
+    "check_own_window",
+    "check_question",
+]
