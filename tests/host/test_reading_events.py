@@ -86,6 +86,14 @@ def test_an_end_with_no_date_may_be_past_midnight(tmp_path):
     assert read(tmp_path / "log.csv", text, "--step 5m").rows == rows("a / a / a")
 
 
+def test_a_sensor_that_turns_off_is_not_counted_as_active(tmp_path):
+    path = tmp_path / "log.csv"
+    text = "time,entity,state\n10:00,lamp,ON\n10:06,lamp,OFF\n10:12,door,ON\n"
+    with pytest.raises(InputError, match="--where state=VALUE"):
+        read(path, text, "--step 5m")
+    assert read(path, typed="--step 5m --where state=on").rows == rows("lamp / - / door")
+
+
 def test_steps_match_a_plain_reckoning(tmp_path):
     draw = random.Random(5)
     starts = [draw.randrange(100_000) for _ in range(7000)]

@@ -163,6 +163,18 @@ def test_an_ambiguous_file_gets_a_message_naming_the_option(tmp_path, text, advi
         read(tmp_path / "x.csv", text)
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("milk,7up,tea\nmilk,42\ntea,42\n3,milk\n", "milk 7up tea / milk 42 / tea 42 / 3 milk"),
+        ("a,b,c\nd,e,\nf,,\n", "a b c / d e / f"),
+        ("1,2,3\n2,3,5\n", "1 2 3 / 2 3 5"),
+    ],
+)
+def test_a_full_first_basket_is_no_header(tmp_path, text, expected):
+    assert read(tmp_path / "shop.csv", text).rows == rows(expected)
+
+
 def test_kind_settles_it(tmp_path):
     path = tmp_path / "x.csv"
     assert read(path, "a,b\nc,d\n", "--kind baskets").rows == rows("a b / c d")

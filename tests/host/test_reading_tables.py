@@ -162,6 +162,16 @@ def test_a_reading_with_time_in_its_name_is_a_reading(tmp_path):
     )
 
 
+def test_one_column_of_decimal_commas(tmp_path):
+    found = read(tmp_path / "x.csv", "temp\n21,5\n-3\n22,25\n")
+    assert found.rows == rows("temp=mid / temp=low / temp=high")
+
+
+def test_a_date_in_parts_is_no_item(tmp_path):
+    text = "Year,Month,Day,door\n2024,1,1,1\n2024,1,2,0\n"
+    assert read(tmp_path / "x.csv", text).rows == rows("door / -")
+
+
 def test_a_late_row_counts_in_deciding_a_column(tmp_path):
     found = read(tmp_path / "x.csv", "a,b\n" + "0,1\n1,1\n" * 25_000 + "2,0\n")
     assert (found.rows[0], found.rows[-1]) == ({"a=0", "b"}, {"a=2"})

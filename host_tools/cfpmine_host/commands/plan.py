@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Callable
 
 from cfpmine_host import options, output, reading
-from cfpmine_host.device import open_unix_port
+from cfpmine_host.device import Settings, open_unix_port
 from cfpmine_host.errors import DeviceError, InputError
 from cfpmine_host.flashing.boards import board_names, load_board
 from cfpmine_host.output.notes import tell
@@ -15,6 +15,7 @@ from cfpmine_host.replay import replay
 
 _LONGEST_WINDOW = 16_000
 _KIB = 1024
+_ROOMY = 1 << 20  # bytes; more than the firmware can use
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -78,13 +79,20 @@ def _search(source: reading.Source, longest: int, budget: int) -> tuple[int, int
     memories = [*range(_KIB, budget, _KIB), budget]
     most_trials = 1 + longest.bit_length() + len(memories).bit_length()
     trials = 0
+    # Levels take room on a board and change the order of items, so the advice is tried both with
+    # them and, as `cfpmine mine` runs, without.
+    ways = [source.level_settings, {}] if source.levels else [{}]
     with output.progress(most_trials * source.length) as show:
 
         def fits(window: int, memory: int) -> bool:
             nonlocal trials
             done = trials * source.length
             trials += 1
-            return _stays_exact(source, window, memory, lambda sent: show(done + sent))
+            settings = {"window": window, "memory": memory}
+            return all(
+                _stays_exact(source, levels | settings, lambda sent: show(done + sent))
+                for levels in ways
+            )
 
         window = longest
         if not fits(longest, budget):
@@ -96,15 +104,14 @@ def _search(source: reading.Source, longest: int, budget: int) -> tuple[int, int
 
 
 def _stays_exact(
-    source: reading.Source, window: int, memory: int, on_progress: Callable[[int], None]
+    source: reading.Source, settings: Settings, on_progress: Callable[[int], None]
 ) -> bool:
     """Run the firmware as the board would, until it gives up exactness, its window or a line."""
-    with open_unix_port({"window": window, "memory": 1 << 20, **source.limits}) as device:
-        for key, edges in source.level_settings.items():
-            device.try_settings({key: edges})
+    with open_unix_port({"memory": _ROOMY, **source.limits}) as device:
         try:
-            device.try_settings({"memory": memory})
-        except InputError:
+            for key, value in settings.items():  # one a line: a log may have hundreds of levels
+                device.try_settings({key: value})
+        except InputError:  # a budget too small even to start in
             return False
         return not any(
             isinstance(message, dict)

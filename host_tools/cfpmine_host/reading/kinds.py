@@ -80,8 +80,10 @@ def _kind_of_sheet(sheet: Sheet, options: Options) -> str:
             )
         return "baskets"
     if header.certain:
-        is_table = _fit_under(header.cells, body) or any(map(_is_no_basket, body))
-        return "table" if is_table and any(row != header.cells for row in body) else "baskets"
+        names = {name for name in header.cells if not is_blank(name)}
+        data = [row for row in body if row != header.cells]
+        heads_them = _fit_under(header.cells, data) and all(map(names.isdisjoint, data))
+        return "table" if data and (heads_them or any(map(_is_no_basket, data))) else "baskets"
     if kind := _kind_of_words(header.cells, body, rows):
         return kind
     raise InputError(
@@ -103,7 +105,8 @@ def _kind_of_words(top: Row, body: Sequence[Row], rows: Sequence[Row]) -> str | 
     has_holes = any("" in row[: extent(row)] for row in body)
     wander = sum(len(set(column)) for column in columns) > len(values)
     if short * 4 > len(rows) and not has_holes:
-        return "baskets" if wander or len(set(map(len, rows))) > 1 else None
+        ragged = len(set(map(len, rows))) > 1 or len(set(map(extent, rows))) > 2
+        return "baskets" if wander or ragged else None
     repeat = len(body) > 2 and all(len(set(column)) < len(column) for column in columns if column)
     return "table" if repeat or len(body) >= _CONVINCING_ROWS else None
 

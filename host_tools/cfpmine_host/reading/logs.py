@@ -57,7 +57,7 @@ def _read(table: Table, options: Options, source: Source, raw: bool) -> Iterator
         zip(timeline.spans(rows), _items(rows, makers), strict=True) for rows in table.chunks()
     )
     yield from merge_into_steps(events, options.step // MICROSECOND, source, trim=options.trim)
-    source.notes.append(f"rows are merged into {source.length:,} time steps, {timeline}")
+    source.notes.append(f"rows are merged into time steps {timeline}, {source.length:,} in all")
     if timeline.unfinished:
         source.notes.append(f"rows with no end ({timeline.unfinished:,}) last to the final step")
 

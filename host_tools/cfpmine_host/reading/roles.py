@@ -11,11 +11,13 @@ from cfpmine_host.reading.kinds import ITEM_COLUMN
 from cfpmine_host.reading.options import Options
 from cfpmine_host.reading.survey import MOST_VALUES, Column
 from cfpmine_host.reading.table import Table
+from cfpmine_host.reading.text import quoted
 from cfpmine_host.reading.times import unix_unit
 
 _TIME_WORDS = {"time", "timestamp", "datetime", "date", "epoch", "ts", "uptime", "elapsed"}
 _TIME_WORDS |= {"millis", "micros"}
 _TIME_NAME_WORDS = _TIME_WORDS | {"t", "s", "ms", "sec", "seconds", "unix", "utc", "stamp"}
+_CALENDAR_NAMES = {"year", "month", "day", "hour", "minute", "second"}
 _SPAN_WORDS = {"start", "begin", "end", "stop", "from", "to", "on", "off", "at"}
 _ROW_NAME = re.compile(
     r"column1|unnamed: 0|#|n|(row|line|sample|record|seq)?[ _]?(id|no|nr|num)?\.?"
@@ -23,6 +25,7 @@ _ROW_NAME = re.compile(
 _ROW_WORDS = {"index", "idx", "row", "id", "sequence"}
 _CODE_WORDS = {"id", "code", "num", "no", "nr", "type", "mode"}
 _EVENT_NAMES = {"name", "event", "alarm", "fault", "error", "sensor", "device", "channel"}
+_VALUE_NAMES = {"state", "status", "value", "reading"}
 _CONVINCING_ROWS = 20
 
 
@@ -71,6 +74,8 @@ def assign_roles(table: Table, columns: Sequence[Column], options: Options) -> l
     giving = [index for index, role in enumerate(roles) if role.gives_items]
     if not giving:
         raise InputError("no column gives an item; choose some with --columns or --text")
+    if options.step and not chosen:
+        _refuse_name_and_value([columns[index] for index in giving if index not in pinned], roles)
     # The one column that names an event log's events needs no "column=" before them.
     naming = [index for index in giving if columns[index].name.lower() in _EVENT_NAMES] or giving
     if options.step and len(naming) == 1 and naming[0] not in forced:
@@ -86,13 +91,26 @@ def switch_state(column: Column, cell: str) -> bool | None:
     return bool(number) if number in (0, 1) else None
 
 
+def _refuse_name_and_value(giving: Sequence[Column], roles: Sequence[Role]) -> None:
+    """In rows such as `door,off`, the name alone would count as an active door."""
+    names = [column for column in giving if roles[column.index] is Role.TEXT]
+    for value in giving:
+        if len(giving) == 2 and names not in ([], [value]) and value.name.lower() in _VALUE_NAMES:
+            name = next(column.name for column in names if column is not value)
+            raise InputError(
+                f"each row has a name and its {value.name}; keep the rows that count with "
+                f"--where {value.name}=VALUE, or count them all with --columns {quoted(name)}"
+            )
+
+
 def _natural_role(column: Column, table: Table, options: Options, asked_for: bool) -> Role:
     if all(map(column.is_blank, column.values)):
         return Role.EMPTY
     if column.time_shape:
         return Role.TIME
     if not asked_for and column.is_numeric:
-        if _is_clock(column):
+        has_calendar = {"year", "month"} <= set(map(str.lower, table.names))
+        if _is_clock(column) or (has_calendar and column.name.lower() in _CALENDAR_NAMES):
             return Role.TIME
         if _is_row_number(column, table):
             return Role.ROW_NUMBER
@@ -126,7 +144,7 @@ def _is_clock(column: Column) -> bool:
 
 def _is_row_number(column: Column, table: Table) -> bool:
     numbers = column.readings
-    if not are_whole(numbers) or len(set(numbers)) < len(numbers):
+    if not are_whole(numbers) or numbers != sorted(set(numbers)):
         return False
     if _ROW_NAME.fullmatch(column.name.lower()) or _ROW_WORDS.issuperset(column.words or [""]):
         return True

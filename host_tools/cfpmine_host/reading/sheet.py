@@ -16,6 +16,7 @@ Row = list[str]
 # The rarer a character is inside cells, the more its presence says; the first wins a tie.
 _SEPARATORS = "\t;|,"
 _SEPARATOR_HINT = re.compile(r'"?sep=([^"\n])"?\W*')
+_ONE_NUMBER = re.compile(r"-?\d+(,\d+)?")
 _HEAD_ROWS = 1000
 
 
@@ -66,5 +67,8 @@ def _likeliest_separator(lines: Iterable[str]) -> str:
         counts = Counter(line.count(separator) for line in unquoted if separator in line)
         return counts.total() + max(counts.values(), default=0)
 
+    top, *below = [line.strip() for line in unquoted if line.strip()] or [""]
+    if below and re.fullmatch(r"[^\W\d][^,]*", top) and all(map(_ONE_NUMBER.fullmatch, below)):
+        return ";"  # a single column, whose commas are decimal marks
     best = max(_SEPARATORS, key=score)
     return best if score(best) else ","

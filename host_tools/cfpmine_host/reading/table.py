@@ -28,8 +28,8 @@ class Table:
         header = find_header(sheet, first_row=options.skip is not None)
         if header is None:
             raise InputError(
-                "no header row names the columns; add one, or give --skip N if it follows N "
-                "lines, or --kind baskets if every cell is an item"
+                "no header row names the columns ('# ' starts a comment); add one, or give "
+                "--skip N if it follows N lines, or --kind baskets if every cell is an item"
             )
         self._sheet = sheet
         self._header = header
