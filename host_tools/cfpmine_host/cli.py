@@ -9,7 +9,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from cfpmine_host.errors import CommandError
+from cfpmine_host.errors import CommandError, DeviceError
 
 _COMMANDS = ("mine", "rules", "show", "convert", "plan", "flash", "watch", "verify")
 _KILLED_BY = 128  # a shell shows death by a signal as this plus the signal's number
@@ -18,8 +18,7 @@ _SIGPIPE = 13
 
 def main(words: Sequence[str] | None = None) -> int:
     words = sys.argv[1:] if words is None else words
-    # Leaving by an exception lets each `with` stop its process and restore its board.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(_KILLED_BY + number))
+    _leave_tidily_on_signals()
     try:
         arguments = _parser(words).parse_args(words)
         status: int = arguments.run(arguments)
@@ -30,10 +29,20 @@ def main(words: Sequence[str] | None = None) -> int:
         return error.exit_status
     except KeyboardInterrupt:
         return _KILLED_BY + signal.SIGINT
-    except BrokenPipeError:
-        # The reader has left, as `head` does. Python flushes once more at exit: give that a sink.
+    except OSError as error:
+        # Python flushes once more at exit, which would fail again: give that a sink.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return _KILLED_BY + _SIGPIPE
+        if isinstance(error, BrokenPipeError):  # the reader has had enough, as `head` does
+            return _KILLED_BY + _SIGPIPE
+        print(f"cfpmine: {error}", file=sys.stderr)
+        return DeviceError.exit_status
+
+
+def _leave_tidily_on_signals() -> None:
+    """Leaving by an exception lets each `with` stop its process and restore its board."""
+    for each in signal.Signals:
+        if each.name in ("SIGTERM", "SIGHUP") and signal.getsignal(each) is signal.SIG_DFL:
+            signal.signal(each, lambda number, _: sys.exit(_KILLED_BY + number))
 
 
 def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
@@ -59,6 +68,4 @@ def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
 def _summary(name: str) -> str:
     """The first line of a command's docstring, read without importing it."""
     path = Path(__file__).with_name("commands") / f"{name}.py"
-    if not path.exists():
-        return ""
     return (ast.get_docstring(ast.parse(path.read_bytes())) or "").partition("\n")[0]

@@ -39,6 +39,11 @@ def fraction(text: str) -> str:
     return _matched(_DECIMAL, text, "a fraction such as 0.01")[0]
 
 
+def item_name(text: str) -> str:
+    """Bytes that are not UTF-8 reach us as surrogates, and are in no name."""
+    return _matched("[^\ud800-\udfff]+", text, "an item's name")[0]
+
+
 def _matched(pattern: str, text: str, wanted: str) -> re.Match[str]:
     if match := re.fullmatch(pattern, text, re.IGNORECASE | re.ASCII):
         return match

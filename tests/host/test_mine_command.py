@@ -130,6 +130,7 @@ def test_containing_takes_a_name_as_the_file_spells_it(cfpmine, tmp_path):
         ("--support ten", "a count (20)"),
         ("--memory lots", "48k"),
         ("--every -1", "whole number"),
+        ("--containing=", "an item's name"),
     ],
 )
 def test_impossible_settings_are_refused(cfpmine, options, message):
@@ -188,7 +189,7 @@ def mining(command, tmp_path):
     assert not Path(f"/proc/{firmware}").exists(), "the firmware was left running"
 
 
-on_linux = pytest.mark.skipif(sys.platform != "linux", reason="finds processes through /proc")
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc and /dev/full")
 
 
 @on_linux
@@ -211,6 +212,15 @@ def test_a_terminated_command_stops_its_firmware(command, tmp_path):
     with mining(command, tmp_path) as (run, _):
         run.terminate()
         assert (run.communicate(timeout=60)[1], run.returncode) == ("", 143)
+
+
+@on_linux
+def test_a_full_disk_ends_the_command_clearly(command):
+    with open("/dev/full", "w") as full:
+        run = subprocess.run(
+            [command, "mine", "-"], input=b"a", stdout=full, stderr=subprocess.PIPE
+        )
+    assert (run.returncode, run.stderr) == (3, b"cfpmine: [Errno 28] No space left on device\n")
 
 
 def test_help_lists_every_command_and_imports_none():

@@ -102,6 +102,17 @@ def test_a_line_lost_on_the_way_back_is_the_links_fault(record, verify):
     assert status == 3 and "1 could not be checked" in message
 
 
+def test_a_board_that_restarts_is_not_called_wrong(record, verify):
+    status, message = verify(record(LINES[:60]) + record(LINES[70:]))
+    assert status == 3 and "5 reports proved right" in message
+
+
+def test_a_capture_of_derived_itemsets_is_refused(record, verify):
+    capture = record(LINES)
+    headers(capture)[0]["kind"] = "maximal"
+    assert verify(capture)[0] == 2
+
+
 def test_a_capture_with_no_report_proves_nothing(verify):
     status, message = verify([{"type": "event", "event": "start"}])
     assert status == 2 and "holds no report" in message

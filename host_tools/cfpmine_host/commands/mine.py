@@ -39,6 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     group.add_argument(
         "--containing",
         action="append",
+        type=options.item_name,
         default=[],
         metavar="NAME",
         help="only itemsets with this item; may be repeated",

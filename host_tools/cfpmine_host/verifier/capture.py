@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import accumulate, islice
 
-from cfpmine_host.errors import VerificationError
+from cfpmine_host.errors import InputError, VerificationError
 from cfpmine_host.protocol import BROKEN_REPORT, Message, Report
 from cfpmine_host.verifier.difference import Difference
 from cfpmine_host.verifier.header import check_header
@@ -36,6 +36,8 @@ def check_capture(messages: Iterable[Message], stream: Stream, length: int) -> V
             audit.verdict.unchecked += 1
         elif message.get("error") == "bad-line":
             audit.refusal()
+        elif message.get("event") in ("start", "reset"):
+            audit.restart()
     return audit.finish()
 
 
@@ -46,6 +48,7 @@ class _Audit:
         self._length = length
         self._verifier = Verifier(stream)
         self._refused = 0
+        self._announced = 0  # lines that the miner knows it missed
         self._lag = 0
         self._lag_is_known = True
         self._last_loss = 0  # every known loss came before the transaction after this one
@@ -55,14 +58,22 @@ class _Audit:
     def refusal(self) -> None:
         self._refused += 1
 
+    def restart(self) -> None:
+        """The numbers begin again, and the sender may have done likewise or carried on."""
+        if self.verdict.right or self.verdict.unchecked:
+            self._announced = self._refused = self._lag = self._last_loss = 0
+            self._lag_is_known = False
+
     def report(self, report: Report) -> None:
+        if "kind" in report.header:
+            raise InputError("this capture was made with --maximal or --all; verify a plain one")
         # No loss excuses these.
         check_header(report)
         if report.exact and report.transactions:
             check_own_window(report)
 
-        if (lost := report.lost + self._refused) > self.verdict.lost:
-            self.verdict.lost, self._last_loss, self._lag_is_known = lost, report.last, False
+        if (lost := report.lost + self._refused) > self._announced:
+            self._announced, self._last_loss, self._lag_is_known = lost, report.last, False
         self._failing = None
         try:
             self._verifier.check(report, self._lag)
@@ -77,6 +88,7 @@ class _Audit:
                 self.verdict.right += 1
         else:
             self.verdict.right += 1
+        self.verdict.lost = max(self.verdict.lost, self._announced, self._lag)
 
     def finish(self) -> Verdict:
         """A link can also lose lines unnoticed. Then the last report fits further on."""
@@ -100,9 +112,9 @@ class _Audit:
 
     def _find_lag(self, report: Report) -> int | None:
         """A number of missed lines after which `report` is right, the announced one first."""
-        lags = range(min(self._length - report.last, self.verdict.lost + _MAX_LAG) + 1)
+        lags = range(min(self._length - report.last, self._announced + _MAX_LAG) + 1)
         lines = list(islice(self._stream(), report.first - 1, report.last + len(lags)))
-        guesses = sorted(lags, key=lambda lag: abs(lag - self.verdict.lost))
+        guesses = sorted(lags, key=lambda lag: abs(lag - self._announced))
         for clue in report.itemsets[:_CLUES]:
             seen = list(accumulate(map(frozenset(clue.items).issubset, lines), initial=0))
             guesses = [
