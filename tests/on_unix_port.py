@@ -13,10 +13,19 @@ from cfpmine_host.runtime import find_micropython
 
 SUITE = Path(__file__).resolve().parent / "firmware"
 
+# unittest.main exits with a bool, and MicroPython takes even False for a failure.
+RUNNER = """
+import sys, unittest
+try:
+    unittest.main({!r})
+except SystemExit as failed:
+    sys.exit(int(failed.value))
+"""
+
 
 def passes(micropython, module, library):
     run = subprocess.run(
-        [micropython, "-X", "heapsize=8m", "-c", f"import unittest; unittest.main({module!r})"],
+        [micropython, "-X", "heapsize=8m", "-c", RUNNER.format(module)],
         env={**os.environ, "MICROPYPATH": f"{FIRMWARE}:{SUITE}:{library}"},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
