@@ -1,5 +1,6 @@
 """Emulated boards. Images and QEMU come from settings; a test that lacks one is skipped."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -8,6 +9,9 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
+from cfpmine_host.bundle import FIRMWARE
+from cfpmine_host.flashing.boards import load_board
+from cfpmine_host.flashing.build import build_package
 from emulated_esp import EmulatedEsp
 from emulated_pico import EmulatedPico
 
@@ -21,26 +25,40 @@ def streams():
     return path_setting("CFPMINE_DATA") / "streams"
 
 
-@pytest.fixture
-def boot_pico():
-    """Boots a Pico with the given files on it."""
-    image = path_setting("CFPMINE_PICO_IMAGE")
-    if not (shutil.which("node") and Path(__file__).with_name("node_modules").is_dir()):
-        pytest.skip("needs Node.js, and `npm ci` in tests/boards")
-    with ExitStack() as running:
-        yield lambda files=None: running.enter_context(EmulatedPico(image, files))
-
-
 @pytest.fixture(params=["pico", "esp32", "esp32c3"])
-def board(request):
-    """Each chip in turn, with nothing on it but MicroPython."""
-    name = request.param
-    if name == "pico":
-        yield request.getfixturevalue("boot_pico")()
-    else:
+def chip(request):
+    return request.param
+
+
+@pytest.fixture
+def boot():
+    """Boots the named board with the given files on it, and by default with none."""
+
+    def emulator(name, files):
         image = path_setting(f"CFPMINE_{name.upper()}_IMAGE")
-        with EmulatedEsp(name, path_setting("CFPMINE_QEMU"), image) as esp:
-            yield esp
+        if name != "pico":
+            return EmulatedEsp(name, path_setting("CFPMINE_QEMU"), image, files)
+        if not (shutil.which("node") and Path(__file__).with_name("node_modules").is_dir()):
+            pytest.skip("needs Node.js, and `npm ci` in tests/boards")
+        return EmulatedPico(image, files)
+
+    with ExitStack() as running:
+        yield lambda name, files=None: running.enter_context(emulator(name, files))
+
+
+@pytest.fixture
+def boot_flashed(boot):
+    """Boots a board on which the firmware is already in place, as copying it is slow."""
+
+    def run(name, files=None):
+        board = load_board(name)
+        flashed = {
+            "main.py": (FIRMWARE / "main.py").read_bytes(),
+            "cfpmine_board.json": json.dumps(board.settings).encode(),
+        }
+        return boot(name, build_package(board.architecture) | flashed | (files or {}))
+
+    return run
 
 
 @pytest.fixture

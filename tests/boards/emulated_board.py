@@ -3,10 +3,21 @@
 import subprocess
 import tempfile
 from contextlib import ExitStack
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from cfpmine_host.flashing.boards import load_board
 from cfpmine_host.flashing.ports import raw_repl
+from littlefs import LittleFS
+
+
+def file_system_image(files, blocks, prog_size):
+    disk = LittleFS(block_size=4096, block_count=blocks, prog_size=prog_size, disk_version=0x2_0000)
+    for path, content in files.items():
+        if "/" in path:
+            disk.makedirs(str(PurePosixPath(path).parent), exist_ok=True)
+        with disk.open(path, "wb") as file:
+            file.write(content)
+    return disk.context.buffer
 
 
 class EmulatedBoard(ExitStack):

@@ -8,9 +8,9 @@ import time
 from pathlib import Path
 
 import serial
-from emulated_board import EmulatedBoard
+from emulated_board import EmulatedBoard, file_system_image
 
-FLASH_SIZE = 4 << 20
+FILE_SYSTEM_OFFSET = 2 << 20
 MACHINES = {  # QEMU's program, and the image's place in flash
     "esp32": ("qemu-system-xtensa", 0x1000),
     "esp32c3": ("qemu-system-riscv32", 0),
@@ -20,11 +20,12 @@ MACHINES = {  # QEMU's program, and the image's place in flash
 class EmulatedEsp(EmulatedBoard):
     """Boots the .bin at `image` on `machine`, with the QEMU programs in the folder `qemu`."""
 
-    def __init__(self, machine, qemu, image):
+    def __init__(self, machine, qemu, image, files=None):
         super().__init__(machine)
         program, offset = MACHINES[machine]
         flash = self.folder / "flash.bin"
-        flash.write_bytes((b"\xff" * offset + Path(image).read_bytes()).ljust(FLASH_SIZE, b"\xff"))
+        code = (b"\xff" * offset + Path(image).read_bytes()).ljust(FILE_SYSTEM_OFFSET, b"\xff")
+        flash.write_bytes(code + file_system_image(files or {}, blocks=512, prog_size=32))
         console = self.enter_context(socket.create_server(("127.0.0.1", 0)))
         self._wire, uart = map(self.enter_context, socket.socketpair())
         self.start(
@@ -36,9 +37,9 @@ class EmulatedEsp(EmulatedBoard):
             pass_fds=(console.fileno(), uart.fileno()),
         )
         self.url = f"socket://127.0.0.1:{console.getsockname()[1]}"
-        with serial.serial_for_url(self.url, timeout=60) as first_boot:  # makes the file system
-            said = first_boot.read_until(b">>> ")
-        assert said.endswith(b">>> "), said
+        with serial.serial_for_url(self.url, timeout=60) as terminal:
+            while not (line := terminal.readline()).startswith((b"MicroPython", b"{")):
+                assert line, f"{machine} did not boot"
 
     def wait(self, seconds):
         time.sleep(seconds)

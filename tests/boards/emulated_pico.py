@@ -8,10 +8,9 @@ import base64
 import json
 import struct
 import time
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
-from emulated_board import EmulatedBoard
-from littlefs import LittleFS
+from emulated_board import EmulatedBoard, file_system_image
 from rp2040py.device.bootrom import BOOTROM_B1
 
 FLASH_START = 0x1000_0000
@@ -27,16 +26,6 @@ def program_image(uf2):
     return flash
 
 
-def file_system_image(files):
-    disk = LittleFS(block_size=4096, block_count=352, prog_size=256, disk_version=0x2_0000)
-    for path, content in files.items():
-        if "/" in path:
-            disk.makedirs(str(PurePosixPath(path).parent), exist_ok=True)
-        with disk.open(path, "wb") as file:
-            file.write(content)
-    return disk.context.buffer
-
-
 class EmulatedPico(EmulatedBoard):
     """Boots the .uf2 at `image` with `files` (path: bytes) already in its file system."""
 
@@ -44,7 +33,8 @@ class EmulatedPico(EmulatedBoard):
         super().__init__("pico")
         bootrom, flash = self.folder / "bootrom.bin", self.folder / "flash.bin"
         bootrom.write_bytes(struct.pack(f"<{len(BOOTROM_B1)}I", *BOOTROM_B1))
-        flash.write_bytes(program_image(Path(image).read_bytes()) + file_system_image(files or {}))
+        disk = file_system_image(files or {}, blocks=352, prog_size=256)
+        flash.write_bytes(program_image(Path(image).read_bytes()) + disk)
         self.start(["node", Path(__file__).with_name("pico.js"), bootrom, flash])
         self.url = f"socket://127.0.0.1:{self._ask()['port']}"
 

@@ -6,7 +6,7 @@ import { createInterface } from 'node:readline';
 import { ConsoleLogger, LogLevel, RP2040, USBCDC } from 'rp2040js';
 
 const CYCLE_NANOS = 8; // 125 MHz
-const SLICE_MILLIS = 4;
+const SLICE_MILLIS = 1;
 const FLASH_START = 0x10000000;
 const ERASE_NANOS_A_BYTE = 45e6 / 4096; // typical of the Pico's flash chip
 const PROGRAM_NANOS_A_BYTE = 0.4e6 / 256;

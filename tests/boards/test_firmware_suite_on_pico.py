@@ -4,7 +4,6 @@ import sys
 from pathlib import Path
 
 import pytest
-
 from cfpmine_host.flashing.build import build_package, compile_module
 
 SUITE = Path(__file__).parent.parent / "firmware"
@@ -26,6 +25,6 @@ def files():
 
 
 @pytest.mark.parametrize("module", sorted(path.stem for path in SUITE.glob("test_*.py")))
-def test_module_passes(boot_pico, files, module):
-    printed = boot_pico(files).run(f"import unittest; unittest.main({module!r})")
+def test_module_passes(boot, files, module):
+    printed = boot("pico", files).run(f"import unittest; unittest.main({module!r})")
     assert printed.splitlines()[-1].startswith("OK") and "Ran 0 " not in printed, printed

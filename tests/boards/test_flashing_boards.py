@@ -3,9 +3,8 @@
 import json
 
 import pytest
-from sensor_streams import settle
-
 from cfpmine_host.device import open_port
+from sensor_streams import settle
 
 USERS_MAIN = b"import cfpmine  # a program of the user's own\n"
 
@@ -19,7 +18,8 @@ def read(board, path):
     return board.run(f"print(open({path!r}).read(), end='')").encode()
 
 
-def test_flashing_again_with_the_watchdog_on_keeps_the_settings(board, flash, shell):
+def test_flashing_again_with_the_watchdog_on_keeps_the_settings(boot_flashed, chip, flash, shell):
+    board = boot_flashed(chip)
     flash(board, "--set", "window=77", "watchdog=1")
     # A stale source file would be imported in place of its .mpy. It also forces a whole copy.
     shell("mpremote", "connect", board.url, "touch", "lib/cfpmine/__init__.py", "+", "sleep", 1)
@@ -29,8 +29,8 @@ def test_flashing_again_with_the_watchdog_on_keeps_the_settings(board, flash, sh
     assert "__init__.py" not in board.run("import os; print(os.listdir('lib/cfpmine'))")
 
 
-def test_the_watchdog_spares_the_loop_and_the_repl_but_not_a_hung_program(boot_pico, flash):
-    pico = boot_pico()
+def test_the_watchdog_spares_the_loop_and_the_repl_but_not_a_hung_program(boot_flashed, flash):
+    pico = boot_flashed("pico")
     flash(pico, "--set", "watchdog=1")
     pico.wait(9)
     pico.run("import time; time.sleep(9)")
@@ -41,8 +41,8 @@ def test_the_watchdog_spares_the_loop_and_the_repl_but_not_a_hung_program(boot_p
     assert settings_on(pico)["watchdog"] == 1
 
 
-def test_a_users_main_is_replaced_only_when_told_and_then_kept_aside(boot_pico, flash):
-    pico = boot_pico({"main.py": USERS_MAIN, "main.py.1.bak": b"older"})
+def test_a_users_main_is_replaced_only_when_told_and_then_kept_aside(boot, flash):
+    pico = boot("pico", {"main.py": USERS_MAIN, "main.py.1.bak": b"older"})
     assert "--replace-main" in flash(pico, status=2)
     assert pico.run("import os; print(*os.listdir())").split() == ["main.py", "main.py.1.bak"]
     assert "/main.py.2.bak" in flash(pico, "--replace-main")
@@ -52,28 +52,27 @@ def test_a_users_main_is_replaced_only_when_told_and_then_kept_aside(boot_pico, 
     assert "--replace-main" in flash(pico, status=2)
 
 
-def test_a_refused_setting_leaves_the_board_running_as_it_was(boot_pico, flash):
-    pico = boot_pico()
+def test_a_refused_setting_leaves_the_board_running_as_it_was(boot_flashed, flash):
+    pico = boot_flashed("pico")
     assert "installed and running, but refused" in flash(pico, "--set", "window=0", status=2)
     assert settings_on(pico)["window"] == 200
 
 
-def test_damaged_settings_are_reported_and_kept(boot_pico, flash):
-    pico = boot_pico({"cfpmine.json": b'{"version": 1, "sett'})
+def test_damaged_settings_are_reported_and_kept(boot_flashed, flash):
+    pico = boot_flashed("pico", {"cfpmine.json": b'{"version": 1, "sett'})
     assert "damaged" in flash(pico)
     assert read(pico, "cfpmine.json") == b'{"version": 1, "sett'
 
 
-def test_the_wrong_board_is_refused_with_the_right_ones_name(boot_pico, shell):
-    pico = boot_pico()
+def test_the_wrong_board_is_refused_with_the_right_ones_name(boot, shell):
+    pico = boot("pico")
     said = shell("cfpmine", "flash", "--board", "esp32", "--port", pico.url, status=3)
     assert "--board pico" in said
     assert pico.run("import os; print(os.listdir())") == "[]\n"
 
 
-def test_a_full_file_system_leaves_the_old_firmware_running(boot_pico, flash):
-    pico = boot_pico({"ballast": bytes(1_200_000)})
-    flash(pico)
+def test_a_full_file_system_leaves_the_old_firmware_running(boot_flashed, flash):
+    pico = boot_flashed("pico", {"ballast": bytes(1_200_000)})
     pico.run(
         "import os\n"
         "open('lib/cfpmine/stale', 'w').close()\n"
@@ -84,10 +83,10 @@ def test_a_full_file_system_leaves_the_old_firmware_running(boot_pico, flash):
     assert settings_on(pico)["window"] == 200
 
 
-def test_levels_fitted_to_a_log_sort_the_boards_readings(boot_pico, flash, tmp_path):
+def test_levels_fitted_to_a_log_sort_the_boards_readings(boot_flashed, flash, tmp_path):
     log = tmp_path / "log.csv"
     log.write_text("temp,door\n" + "".join(f"{10 + n * 7 % 30}.5,{n % 2}\n" for n in range(90)))
-    pico = boot_pico()
+    pico = boot_flashed("pico")
     flash(pico, "--levels-from", log)
     with open_port(pico.url) as device:
         pico.feed(b"temp=-3 door\ntemp=25.5\ntemp=39.5\n")
@@ -100,7 +99,8 @@ def test_levels_fitted_to_a_log_sort_the_boards_readings(boot_pico, flash, tmp_p
     ]
 
 
-def test_the_library_alone_installs_with_mip(board, shell, tmp_path):
+def test_the_library_alone_installs_with_mip(boot, chip, shell, tmp_path):
+    board = boot(chip)
     shell("cfpmine", "flash", "--board", board.name, "--mip", tmp_path)
     shell("mpremote", "connect", board.url, "mip", "install", tmp_path / "package.json")
     printed = board.run(

@@ -1,17 +1,18 @@
 """Flash, feed and verify, on each emulated chip."""
 
+import json
 from pathlib import Path
 
 import pytest
-from sensor_streams import of_type, on_wire, settle, simulated, verified_reports
-
 from cfpmine_host.device import open_port
 from cfpmine_host.verifier import check_own_window
+from sensor_streams import of_type, on_wire, settle, simulated, verified_reports
 
 BUDGETS = {"pico": 128 * 1024, "esp32": 80 * 1024, "esp32c3": 80 * 1024}
 
 
-def test_lines_from_the_uart_are_mined_exactly_in_the_boards_budget(board, flash, shell):
+def test_lines_from_the_uart_are_mined_exactly_in_the_boards_budget(boot, chip, flash, shell):
+    board = boot(chip)
     flash(board, "--set", "every=250", "support=10%", "top=0")
     stream = simulated(1000)
     with open_port(board.url) as device:
@@ -26,12 +27,12 @@ def test_lines_from_the_uart_are_mined_exactly_in_the_boards_budget(board, flash
 
 
 def test_a_file_is_replayed_whole_though_its_lines_outgrow_the_console(
-    board, flash, shell, tmp_path
+    boot_flashed, chip, shell, tmp_path
 ):
     stream = [[name * 20 for name in names] for names in simulated(300, sensors=8, active=0.7)]
     assert max(len(" ".join(names)) for names in stream) > 260  # an ESP32's console buffer
     (tmp_path / "lines.txt").write_bytes(on_wire(stream))
-    flash(board)
+    board = boot_flashed(chip)
     options = ["--window", 50, "--memory", "32k", "--every", 100, "--support", "50%", "--verify"]
     said = shell("cfpmine", "mine", tmp_path / "lines.txt", "--port", board.url, *options)
     assert "verified" in said.lower()
@@ -39,10 +40,22 @@ def test_a_file_is_replayed_whole_though_its_lines_outgrow_the_console(
         assert device.ask("!set", "settings")["window"] == 200
 
 
-def test_heap_pressure_brings_a_switch_and_its_end_a_return(board, flash):
-    flash(board, "--set", "window=100", "every=50", "support=30%", "top=0")
-    program = Path(__file__).with_name("hungry_neighbour.py").read_text()
-    board.run(f"with open('main.py', 'w') as main: main.write({program!r})")
+def test_the_boards_budget_can_come_back_after_other_settings(boot_flashed, chip):
+    with open_port(boot_flashed(chip).url) as device:
+        for window in (50, 60, 70):
+            device.try_settings({"window": window, "memory": 300 * window, "uart": -1})
+            for command in ("!reload", f"!set window={window}"):
+                assert device.ask(command, "settings")["memory"] == BUDGETS[chip]
+                assert device.ask("!status", "status")["memory"] == BUDGETS[chip]
+
+
+def test_heap_pressure_brings_a_switch_and_its_end_a_return(boot_flashed, chip):
+    settings = {"memory": 49152, "window": 100, "every": 50, "support": "30%", "top": 0}
+    files = {
+        "main.py": Path(__file__).with_name("hungry_neighbour.py").read_bytes(),
+        "cfpmine.json": json.dumps({"version": 1, "settings": settings}).encode(),
+    }
+    board = boot_flashed(chip, files)
     stream = simulated(1200)
     said = []
     with open_port(board.url) as device:
@@ -57,8 +70,8 @@ def test_heap_pressure_brings_a_switch_and_its_end_a_return(board, flash):
     assert (reports[-1].last, reports[-1].algorithm) == (len(stream), "cfp-mine")
 
 
-def test_an_overflow_loses_whole_lines_and_says_how_many(boot_pico, flash):
-    pico = boot_pico()
+def test_an_overflow_loses_whole_lines_and_says_how_many(boot_flashed, flash):
+    pico = boot_flashed("pico")
     flash(pico, "--set", "baud=921600", "window=100")
     # Each line ends in a name of its own, so one that was cut or fused is no line of the stream.
     stream = [(*names, f"n{n}") for n, names in enumerate(simulated(3000, active=0.5))]
@@ -83,11 +96,11 @@ def test_an_overflow_loses_whole_lines_and_says_how_many(boot_pico, flash):
     ],
 )
 def test_no_line_is_lost_from_a_saturated_link(
-    boot_pico, flash, streams, name, window, baud, length
+    boot_flashed, flash, streams, name, window, baud, length
 ):
     lines = (streams / f"{name}.txt").read_text().splitlines()[:length]
     stream = [tuple(line.split()) for line in lines]
-    pico = boot_pico()
+    pico = boot_flashed("pico")
     flash(pico, "--set", f"window={window}", f"baud={baud}", "every=1000", "top=20", "support=1")
     with open_port(pico.url) as device:
         pico.feed(on_wire(stream), baud)

@@ -11,14 +11,13 @@ from dataclasses import asdict
 
 import pytest
 import serial
-from serial.tools.list_ports_common import ListPortInfo
-
 from cfpmine_host.bundle import BOARDS, FIRMWARE
 from cfpmine_host.errors import DeviceError
 from cfpmine_host.flashing import ports
 from cfpmine_host.flashing.boards import board_names, load_board
 from cfpmine_host.flashing.build import build_package
 from cfpmine_host.flashing.suitability import Interpreter, check
+from serial.tools.list_ports_common import ListPortInfo
 
 PICO = load_board("pico")
 MPY_ARCHITECTURES = {"armv6m": 4, "xtensawin": 10, "rv32imc": 11}
