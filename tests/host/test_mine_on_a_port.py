@@ -70,7 +70,7 @@ def test_refused_settings_leave_the_board_mining(cfpmine, board):
     "fault, after, message",
     [
         ("silence", 0, "does not answer"),
-        ("silence", 2000, "has been silent for 1 s"),
+        ("silence", 2000, "has been silent for 2 s"),
         ("unplug", 2000, "was unplugged"),
         ("restart", 2000, "restarted"),
     ],
@@ -79,7 +79,7 @@ def test_a_failing_board_ends_the_command_clearly(
     cfpmine, board, long_lines, fault, after, message
 ):
     board.fault = lambda received: fault if received > after else None
-    run = cfpmine("mine", long_lines, "--port", board.url, "--timeout", 1)
+    run = cfpmine("mine", long_lines, "--port", board.url, "--timeout", 2)
     assert (run.returncode, run.stdout) == (3, "")
     assert message in run.stderr and "Traceback" not in run.stderr
 

@@ -47,6 +47,7 @@ def open_port(url: str, patience: float = PATIENCE) -> Iterator[Device]:
 class _Board(Device):
     _room: int  # bytes that may be sent before the next ENQ
     _credits: threading.Semaphore  # further blocks that may be sent
+    _restarted: bool  # since its last answer, so it may have forgotten what it was asked
 
     def __init__(self, port: serial.Serial, url: str, patience: float) -> None:
         self._port = port
@@ -98,6 +99,7 @@ class _Board(Device):
         """Nothing is in flight: there is room for one block, and credit for a second."""
         self._room = _BLOCK
         self._credits = threading.Semaphore(1)
+        self._restarted = False
 
     def _write(self, data: bytes) -> None:
         try:
@@ -119,15 +121,20 @@ class _Board(Device):
                 yield from lines
 
     def _deliver(self, message: Message) -> None:
-        if isinstance(message, dict) and message["type"] == "ack":
-            self._credits.release()
-        else:
-            super()._deliver(message)
+        match message:
+            case {"type": "ack"}:
+                self._credits.release()
+                return
+            case {"event": "start"}:
+                self._restarted = True
+        super()._deliver(message)
 
     def _check_alive(self) -> None:
         if time.monotonic() - self._quiet_since > self._patience:
             self._failure = DeviceError(
-                f"the board at {self._url} has been silent for {self._patience:g} s. "
+                f"the board at {self._url} restarted while we were talking to it"
+                if self._restarted
+                else f"the board at {self._url} has been silent for {self._patience:g} s. "
                 "Restart it, or allow more with --timeout if it was only busy."
             )
         if self._failure:
