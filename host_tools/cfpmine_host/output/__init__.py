@@ -45,7 +45,7 @@ def add_format_arguments(parser: ArgumentParser) -> None:
         type=positive,
         default=200_000,
         metavar="N",
-        help="refuse to derive more itemsets or rules than this (default %(default)s)",
+        help="refuse an answer of more itemsets or rules than this (default %(default)s)",
     )
 
 
