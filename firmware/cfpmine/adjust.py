@@ -8,9 +8,8 @@ child and its next sibling.
 import micropython
 from micropython import const
 
-from .collect import clear_rows
+from .collect import fill_rows
 from .discover import next_closed
-from .window import sort
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -28,21 +27,18 @@ _MARK = const(0)
 _NAME_LENGTH = const(1)
 _RANK = const(2)
 _FIRST_ITEM = const(2)
-_UNRANKED = const(0x8000)
 _BASE_HIGH = const(0)
 _BASE_LOW = const(1)
 _ROWS = const(2)
 _FREE = const(3)
 _NODE_COUNT = const(4)
-_NODE_ROOM = const(5)
-_ROW_TOP = const(6)
-_OLDEST = const(8)
-_NEWEST = const(9)
-_SCRATCH = const(34)
+_ROW_TOP = const(5)
+_NODE_ROOM = const(38)
+_SCRATCH = const(48)
 
 # Only the first items of the order are sorted, which bounds the work. They are the oldest
 # ones alive, so on sparse data the frequent items are among them.
-_SORTED_ITEMS = const(128)
+_SORTED_ITEMS = const(127)  # the scratch has a word more
 
 
 def adjust(state: ptr32, path: ptr16, wait: "Callable[[], object]") -> None:
@@ -50,8 +46,7 @@ def adjust(state: ptr32, path: ptr16, wait: "Callable[[], object]") -> None:
     for place in range(_SCRATCH + 1, _list_items(state, path)):
         _lift(state, place)
         wait()
-    clear_rows(state, _MARK)
-    sort(state, state[_OLDEST], state[_NEWEST])
+    fill_rows(state, _MARK, 0)
 
 
 @micropython.viper
@@ -61,39 +56,36 @@ def _list_items(state: ptr32, path: ptr16) -> int:
     Returns the end of the list.
     """
     nodes = state[_BASE_HIGH] << 16 | state[_BASE_LOW]
-    marks = ptr16(nodes + state[_ROWS])
+    marks = ptr16(state[_ROWS] + nodes)
     path[0] = 0
     while True:
         support = int(next_closed(state, path, 1))
         if not support:
             break
-        if support > 0x8000:  # only the order matters, so a long stream's counts are squeezed
+        if support >> 15:  # only the order matters, so a long stream's counts are squeezed
             support = 0x8000 + (support >> 9)
-        for cell in range(1, path[0] + 1):
-            item = ptr16(nodes + path[cell] * _NODE_SIZE)[_ITEM]
+        depth = path[0]
+        while depth:
+            item = ptr16(path[depth] * _NODE_SIZE + nodes)[_ITEM]
             if marks[item] < support:
                 marks[item] = support
-    # The ranked items come first, less those that have died; the unranked follow in row order.
-    for place in range(_SCRATCH, _SCRATCH + _SORTED_ITEMS):
-        state[place] = 0
-    item = _FIRST_ITEM
-    while item < state[_ROW_TOP]:
-        if marks[item + _RANK] < _UNRANKED:
-            state[_SCRATCH - 1 + marks[item + _RANK]] = item
-        item += (marks[item + _NAME_LENGTH] + _NODE_SIZE + 3 >> 2) * 2
+            depth -= 1
+    # Items never ranked are in row order already, so most are put straight at the list's end.
     end = _SCRATCH
-    for place in range(_SCRATCH, _SCRATCH + _SORTED_ITEMS):
-        if state[place]:
-            state[end] = state[place]
-            end += 1
     item = _FIRST_ITEM
-    while item < state[_ROW_TOP] and end < _SCRATCH + _SORTED_ITEMS:
-        if marks[item + _RANK] >= _UNRANKED:
-            state[end] = item
+    while state[_ROW_TOP] - item:
+        place = end
+        while place - _SCRATCH and marks[state[place - 1] + _RANK] > marks[item + _RANK]:
+            state[place] = state[place - 1]
+            place -= 1
+        state[place] = item
+        if end - (_SCRATCH + _SORTED_ITEMS):
             end += 1
         item += (marks[item + _NAME_LENGTH] + _NODE_SIZE + 3 >> 2) * 2
-    for place in range(_SCRATCH, end):
-        marks[state[place] + _RANK] = place - _SCRATCH + 1
+    place = end
+    while place - _SCRATCH:
+        place -= 1
+        marks[state[place] + _RANK] = place - (_SCRATCH - 1)
     return end
 
 
@@ -137,24 +129,24 @@ def _swap(state: ptr32, place: int, in_earnest: int) -> int:
     nodes = state[_BASE_HIGH] << 16 | state[_BASE_LOW]
     a = state[place - 1]
     b = state[place]
-    a_row = ptr16(nodes + state[_ROWS] + a * 2)
-    b_row = ptr16(nodes + state[_ROWS] + b * 2)
+    a_row = ptr16(state[_ROWS] + nodes + a * 2)
+    b_row = ptr16(state[_ROWS] + nodes + b * 2)
     top = a_row[_CHILD]
     made = 0
     link = a_row[_NEXT]
     while link:
-        node = ptr16(nodes + link * _NODE_SIZE)
+        node = ptr16(link * _NODE_SIZE + nodes)
         # Nodes at the top of the tree hang from their rows and are not linked as siblings.
         second = b_row[_CHILD] if link == top else node[_SIBLING]
         after = second
-        beside = ptr16(nodes + second * _NODE_SIZE)
+        beside = ptr16(second * _NODE_SIZE + nodes)
         if beside[_ITEM] == b:
             after = beside[_SIBLING]
         else:
             second = 0
             beside = ptr16(nodes)
         first = node[_CHILD]
-        below = ptr16(nodes + first * _NODE_SIZE)
+        below = ptr16(first * _NODE_SIZE + nodes)
         a_value = ptr32(node)[0]
         a_children = first
         if below[_ITEM] == b:
@@ -175,9 +167,9 @@ def _swap(state: ptr32, place: int, in_earnest: int) -> int:
             if a_value | a_children:
                 if not second:
                     second = state[_FREE]
-                    beside = ptr16(nodes + second * _NODE_SIZE)
+                    beside = ptr16(second * _NODE_SIZE + nodes)
                     state[_FREE] = beside[_NEXT]
-                    state[_NODE_COUNT] += 1
+                    state[_NODE_COUNT] = state[_NODE_COUNT] + 1
                     beside[_NEXT] = b_row[_NEXT]
                     b_row[_NEXT] = second
                 beside[_ITEM] = a
@@ -185,7 +177,7 @@ def _swap(state: ptr32, place: int, in_earnest: int) -> int:
                 after = second
             elif second:
                 beside[_ITEM] = 0
-                state[_NODE_COUNT] -= 1
+                state[_NODE_COUNT] = state[_NODE_COUNT] - 1
             if second:
                 ptr32(beside)[0] = a_value
                 beside[_CHILD] = a_children
@@ -198,8 +190,8 @@ def _swap(state: ptr32, place: int, in_earnest: int) -> int:
     if in_earnest:
         state[place - 1] = b
         state[place] = a
-        a_row[_RANK] += 1
-        b_row[_RANK] -= 1
+        a_row[_RANK] = a_row[_RANK] + 1
+        b_row[_RANK] = b_row[_RANK] - 1
         _rechain(state, a, b)
     return made
 
@@ -208,7 +200,7 @@ def _swap(state: ptr32, place: int, in_earnest: int) -> int:
 def _rechain(state: ptr32, a: int, b: int):  # type: ignore[no-untyped-def]
     """Put each node of the two items' chains in the chain of the item that it has now."""
     nodes = state[_BASE_HIGH] << 16 | state[_BASE_LOW]
-    chains = ptr16(nodes + state[_ROWS] + _NEXT * 2)
+    chains = ptr16(state[_ROWS] + nodes + _NEXT * 2)
     link = chains[a]
     waiting = chains[b]
     chains[a] = 0
@@ -217,7 +209,7 @@ def _rechain(state: ptr32, a: int, b: int):  # type: ignore[no-untyped-def]
         if not link:
             link = waiting
             waiting = 0
-        node = ptr16(nodes + link * _NODE_SIZE)
+        node = ptr16(link * _NODE_SIZE + nodes)
         following = node[_NEXT]
         if node[_ITEM]:
             node[_NEXT] = chains[node[_ITEM]]

@@ -25,27 +25,33 @@ _NODE_SIZE = const(12)
 _NAME_LENGTH = const(1)
 _FIRST_ITEM = const(2)
 _LENGTH = const(0)
-_HEADER = const(3)
+_HEADER = const(4)
 _BASE_HIGH = const(0)
 _BASE_LOW = const(1)
 _ROWS = const(2)
 _NODE_COUNT = const(4)
-_ROW_TOP = const(6)
-_ROW_ROOM = const(7)
-_OLDEST = const(8)
-_NEWEST = const(9)
-_UNMINED = const(10)
-_DRAFT = const(11)
-_DRAFT_ROOM = const(12)
-_OLDEST_STAMP = const(17)
-_MAX_ITEMS = const(24)
-_MAX_NAME = const(25)
-_MAX_LINE = const(26)
-_MULTIPLIER = const(27)
-_BUCKETS = const(28)
-_BUCKET_MASK = const(29)
-_LEVELS = const(31)
-_SCRATCH = const(34)
+_ROW_TOP = const(5)
+_OLDEST = const(6)
+_NEWEST = const(7)
+_UNMINED = const(8)
+_DRAFT = const(9)
+_DRAFT_ROOM = const(10)
+_OLDEST_STAMP = const(15)
+_MODE = const(17)
+_MAX_ITEMS = const(27)
+_MAX_LINE = const(28)
+_BUCKETS = const(29)
+_BUCKET_MASK = const(30)
+_MULTIPLIER = const(31)
+_MAX_NAME = const(37)
+_ROW_ROOM = const(39)
+_TABLE = const(40)
+_TABLE_SIZE = const(41)
+_TABLE_CLEAR = const(42)
+_LEVELS = const(46)
+_SCRATCH = const(48)
+_CFP_MINE = const(0)
+_DONE = const(0)
 _TREE_FULL = const(1)
 _WINDOW_FULL = const(2)
 _NAMES_FULL = const(3)
@@ -69,7 +75,7 @@ class Arena:
         self.budget = self.size = limits.memory - 4 * words - len(_TRAILER) & -4
         try:
             self.block: Any = bytearray(self.size + len(_TRAILER))
-            self.state: Any = array("I", range(words))
+            self.state: Any = array("i", range(words))
         except MemoryError:
             self.block = None
             raise ValueError(f"memory is more than the heap has: try {_largest(limits)}") from None
@@ -93,6 +99,7 @@ class Arena:
         self.text_at = self.size  # where the text region starts,
         self.text_length = 0  # and how much of it holds an unfinished line
         self._spent: bytearray | None = bytearray()
+        self._shares = [0, 32, 8, 24]  # by the region's name for being full; always about 64
         self._locate()
         self.deal(self.size)
 
@@ -130,29 +137,33 @@ class Arena:
         self.text_length = 0
         self.text_room = _TEXT_ROOM
 
-    def deal(self, size: int, short: int = _TREE_FULL, need: int = 0) -> None:
+    def deal(self, size: int, short: int = _DONE, need: int = 0) -> None:
         """Spread the packed regions over `size` bytes, with `need` more for names.
 
-        The region that was `short` gets the largest share of the rest.
+        A region's share of the spare bytes grows each time that it is the one to run `short`.
         """
-        state, block = self.state, self.block
-        share = size - self.used() - need >> 5 << 2
+        state, block, shares = self.state, self.block, self._shares
+        if short:
+            for region in range(_TREE_FULL, _NAMES_FULL + 1):
+                shares[region] += (16 if region == short else 0) - shares[region] // 4
+        spare = size - self.used() - need
+        table = 16384 if state[_MODE] == _CFP_MINE else 0
+        while table > spare * 3 // 8:
+            table = table // 2 if table > 512 else 0
+        part = (spare - table) // sum(shares)
         row_bytes = 2 * state[_ROW_TOP]
-        row_room = row_bytes + need + share * (4 if short == _NAMES_FULL else 1)
-        row_room = min(row_room, _MOST_ROW_BYTES)
-        window_room = self._window_bytes() + share * (3 if short == _WINDOW_FULL else 1)
+        row_room = min(row_bytes + need + part * shares[_NAMES_FULL], _MOST_ROW_BYTES) & -4
         text_at = size - self.text_room
-        rows = min(text_at - window_room - row_room & -4, _MOST_NODE_BYTES)
-        oldest = rows + row_room
+        window_at = text_at - table - self._window_bytes() - part * shares[_WINDOW_FULL]
+        rows = min(window_at - row_room & -4, _MOST_NODE_BYTES)
 
         # The window's neighbours move before it if away from it, and after it if toward it.
-        old_rows, old_oldest, old_text = state[_ROWS], state[_OLDEST], self.text_at
-        window_end = state[_DRAFT] + 2 * (_HEADER + self.cell(state[_DRAFT], _LENGTH))
+        old_rows, old_text = state[_ROWS], self.text_at
         if rows < old_rows:
             copy(block, rows, block, old_rows, old_rows + row_bytes)
         if text_at > old_text:
             copy(block, text_at, block, old_text, old_text + self.text_length)
-        copy(block, oldest, block, old_oldest, window_end)
+        self._move_window(rows + row_room)
         if text_at < old_text:
             copy(block, text_at, block, old_text, old_text + self.text_length)
         if rows > old_rows:
@@ -161,10 +172,28 @@ class Arena:
         self.text_at = text_at
         state[_ROWS] = rows
         state[_ROW_ROOM] = row_room // 2
-        for field in range(_OLDEST, _DRAFT + 1):
-            state[field] += oldest - old_oldest
-        state[_DRAFT_ROOM] = text_at - self._draft_room
+        state[_TABLE] = text_at - table
+        state[_TABLE_SIZE] = table
+        state[_TABLE_CLEAR] = 0
+        state[_DRAFT_ROOM] = text_at - table - self._draft_room
         free_nodes(state, rows // _NODE_SIZE - 1)
+
+    def rewind_window(self) -> bool:
+        """Move the window back to its region's start, if that frees half of the region."""
+        state = self.state
+        start = state[_ROWS] + 2 * state[_ROW_ROOM]
+        if state[_OLDEST] - start < state[_DRAFT] - state[_OLDEST] + self._draft_room:
+            return False
+        self._move_window(start)
+        return True
+
+    def _move_window(self, to: int) -> None:
+        state = self.state
+        start = state[_OLDEST]
+        end = state[_DRAFT] + 2 * (_HEADER + self.cell(state[_DRAFT], _LENGTH))
+        copy(self.block, to, self.block, start, end)
+        for field in range(_OLDEST, _DRAFT + 1):
+            state[field] += to - start
 
     def resize(self, size: int) -> None:
         """Take from the heap or hand back to it, toward `size`. The block must be packed."""
@@ -206,6 +235,10 @@ class Arena:
         """The 16-bit cell `index` of the row or record at offset `at`."""
         at += 2 * index
         return int(self.block[at] | self.block[at + 1] << 8)
+
+    def set_cell(self, at: int, index: int, value: int) -> None:
+        at += 2 * index
+        self.block[at], self.block[at + 1] = value & 0xFF, value >> 8
 
     def name(self, item: int) -> str:
         at = self.state[_ROWS] + 2 * item

@@ -24,22 +24,22 @@ _SAME_HASH = const(4)
 _FIRST_ITEM = const(2)
 _UNRANKED = const(0x8000)
 _LENGTH = const(0)
-_HEADER = const(3)
+_HEADER = const(4)
 _BASE_HIGH = const(0)
 _BASE_LOW = const(1)
 _ROWS = const(2)
 _FREE = const(3)
 _NODE_COUNT = const(4)
-_NODE_ROOM = const(5)
-_ROW_TOP = const(6)
-_OLDEST = const(8)
-_DRAFT = const(11)
-_OLDEST_STAMP = const(17)
-_NEXT_STAMP = const(18)
-_MODE = const(19)
-_BUCKETS = const(28)
-_BUCKET_MASK = const(29)
-_PINNED = const(32)
+_ROW_TOP = const(5)
+_OLDEST = const(6)
+_DRAFT = const(9)
+_OLDEST_STAMP = const(15)
+_NEXT_STAMP = const(16)
+_MODE = const(17)
+_BUCKETS = const(29)
+_BUCKET_MASK = const(30)
+_NODE_ROOM = const(38)
+_PINNED = const(47)
 
 
 @micropython.viper
@@ -51,38 +51,39 @@ def pack_nodes(state: ptr32):  # type: ignore[no-untyped-def]
     nodes = state[_BASE_HIGH] << 16 | state[_BASE_LOW]
     count = state[_NODE_COUNT]
     hole = 1
-    for link in range(count + 1, state[_NODE_ROOM] + 1):
-        node = ptr16(nodes + link * _NODE_SIZE)
+    link = state[_NODE_ROOM]
+    while link - count:
+        node = ptr16(link * _NODE_SIZE + nodes)
         if node[_ITEM]:
-            while ptr16(nodes + hole * _NODE_SIZE)[_ITEM]:
+            while ptr16(hole * _NODE_SIZE + nodes)[_ITEM]:
                 hole += 1
-            moved = ptr32(nodes + hole * _NODE_SIZE)
+            moved = ptr32(hole * _NODE_SIZE + nodes)
             moved[0] = ptr32(node)[0]
             moved[1] = ptr32(node)[1]
             moved[2] = ptr32(node)[2]
             node[_NEXT] = hole
-    rows = nodes + state[_ROWS]
+        link -= 1
+    rows = state[_ROWS] + nodes
     item = _FIRST_ITEM
     while item < state[_ROW_TOP]:
-        row = ptr16(rows + item * 2)
+        row = ptr16(item * 2 + rows)
         row[_NEXT] = 0
         if row[_CHILD] > count:
-            row[_CHILD] = ptr16(nodes + row[_CHILD] * _NODE_SIZE)[_NEXT]
+            row[_CHILD] = ptr16(row[_CHILD] * _NODE_SIZE + nodes)[_NEXT]
         item += (row[_NAME_LENGTH] + _NODE_SIZE + 3 >> 2) * 2
     past = 0 if state[_MODE] else state[_OLDEST_STAMP] - 1
-    state[_OLDEST_STAMP] -= past
-    state[_NEXT_STAMP] -= past
-    link = count
+    state[_OLDEST_STAMP] = state[_OLDEST_STAMP] - past
+    state[_NEXT_STAMP] = state[_NEXT_STAMP] - past
     while link:
-        node = ptr16(nodes + link * _NODE_SIZE)
+        node = ptr16(link * _NODE_SIZE + nodes)
         if node[_CHILD] > count:
-            node[_CHILD] = ptr16(nodes + node[_CHILD] * _NODE_SIZE)[_NEXT]
+            node[_CHILD] = ptr16(node[_CHILD] * _NODE_SIZE + nodes)[_NEXT]
         if node[_SIBLING] > count:
-            node[_SIBLING] = ptr16(nodes + node[_SIBLING] * _NODE_SIZE)[_NEXT]
+            node[_SIBLING] = ptr16(node[_SIBLING] * _NODE_SIZE + nodes)[_NEXT]
         if node[_STAMP]:
-            node[_STAMP] -= past
+            node[_STAMP] = node[_STAMP] - past
         node[_ITEM] = node[_ITEM] >> 1 << 1
-        row = ptr16(rows + node[_ITEM] * 2)
+        row = ptr16(node[_ITEM] * 2 + rows)
         node[_NEXT] = row[_NEXT]
         row[_NEXT] = link
         link -= 1
@@ -97,7 +98,7 @@ def free_nodes(state: ptr32, room: int):  # type: ignore[no-untyped-def]
     state[_NODE_ROOM] = room
     free = 0
     while room - state[_NODE_COUNT]:
-        words = ptr32(nodes + room * _NODE_SIZE)
+        words = ptr32(room * _NODE_SIZE + nodes)
         words[0] = 0
         words[1] = 0
         ptr16(words)[_NEXT] = free
@@ -113,13 +114,13 @@ def pack_rows(state: ptr32):  # type: ignore[no-untyped-def]
     Needs the chains of pack_nodes. A live row's mark holds its new item on the way.
     """
     nodes = state[_BASE_HIGH] << 16 | state[_BASE_LOW]
-    rows = nodes + state[_ROWS]
+    rows = state[_ROWS] + nodes
     cells = ptr16(rows)
     _visit_window(state, 0)
     top = _FIRST_ITEM
     item = _FIRST_ITEM
     while item < state[_ROW_TOP]:
-        row = ptr16(rows + item * 2)
+        row = ptr16(item * 2 + rows)
         size = (row[_NAME_LENGTH] + _NODE_SIZE + 3 >> 2) * 2
         link = row[_NEXT]
         if row[_MARK] | link or item < state[_PINNED]:
@@ -127,31 +128,35 @@ def pack_rows(state: ptr32):  # type: ignore[no-untyped-def]
             if row[_RANK] >= _UNRANKED:
                 row[_RANK] = _UNRANKED | top >> 1
             while link:
-                node = ptr16(nodes + link * _NODE_SIZE)
+                node = ptr16(link * _NODE_SIZE + nodes)
                 node[_ITEM] = top
                 link = node[_NEXT]
             top += size
         item += size
     _visit_window(state, 1)
-    for bucket in range(state[_BUCKETS], state[_BUCKETS] + state[_BUCKET_MASK] + 1):
+    bucket = state[_BUCKETS] + state[_BUCKET_MASK]
+    while bucket >= state[_BUCKETS]:
         item = ptr16(state)[bucket]
         first = 0
         while item:
-            row = ptr16(rows + item * 2)
+            row = ptr16(item * 2 + rows)
             item = row[_SAME_HASH]
             if row[_MARK]:
                 row[_SAME_HASH] = first
                 first = row[_MARK]
         ptr16(state)[bucket] = first
+        bucket -= 1
     item = _FIRST_ITEM
     while item < state[_ROW_TOP]:
         size = (cells[item + _NAME_LENGTH] + _NODE_SIZE + 3 >> 2) * 2
         place = cells[item]
         cells[item] = 0
-        if place and place != item:
-            for cell in range(size):
-                cells[place + cell] = cells[item + cell]
-        item += size
+        end = item + size
+        while place and end - item:
+            cells[place] = cells[item]
+            place += 1
+            item += 1
+        item = end
     state[_ROW_TOP] = top
 
 
@@ -159,26 +164,27 @@ def pack_rows(state: ptr32):  # type: ignore[no-untyped-def]
 def _visit_window(state: ptr32, renumber: int):  # type: ignore[no-untyped-def]
     """Mark each item of the window and the draft, or else replace it by its mark."""
     nodes = state[_BASE_HIGH] << 16 | state[_BASE_LOW]
-    marks = ptr16(nodes + state[_ROWS])
+    marks = ptr16(state[_ROWS] + nodes)
     at = state[_OLDEST]
     while at <= state[_DRAFT]:
         record = ptr16(nodes + at)
         end = _HEADER + record[_LENGTH]
-        for cell in range(_HEADER, end):
-            if renumber:
-                record[cell] = marks[record[cell]]
-            else:
-                marks[record[cell]] = 1
         at += end * 2
+        while end - _HEADER:
+            end -= 1
+            if renumber:
+                record[end] = marks[record[end]]
+            else:
+                marks[record[end]] = 1
 
 
 @micropython.viper
-def clear_rows(state: ptr32, cell: int):  # type: ignore[no-untyped-def]
-    """Zero one cell of every row."""
+def fill_rows(state: ptr32, cell: int, value: int):  # type: ignore[no-untyped-def]
+    """Set one cell of every row."""
     rows = ptr16((state[_BASE_HIGH] << 16 | state[_BASE_LOW]) + state[_ROWS])
     item = _FIRST_ITEM
     while item < state[_ROW_TOP]:
-        rows[item + cell] = 0
+        rows[item + cell] = value
         item += (rows[item + _NAME_LENGTH] + _NODE_SIZE + 3 >> 2) * 2
 
 
@@ -188,7 +194,7 @@ def copy(target: ptr8, to: int, source: ptr8, start: int, end: int):  # type: ig
     shift = to - start
     step = 1
     if shift > 0:
-        step = 0 - 1
+        step = -1
         to = end - 1
         end = start - 1
         start = to

@@ -34,9 +34,9 @@ _FIRST_ITEM = const(2)
 _BASE_HIGH = const(0)
 _BASE_LOW = const(1)
 _ROWS = const(2)
-_ROW_TOP = const(6)
-_MODE = const(19)
-_MAX_ITEMS = const(24)
+_ROW_TOP = const(5)
+_MODE = const(17)
+_MAX_ITEMS = const(27)
 
 
 def new_path(state: ptr32) -> "Any":
@@ -64,13 +64,13 @@ def next_closed(state: ptr32, path: ptr16, least: int) -> int:
     along a path, so nothing below a closed node that is too rare is visited.
     """
     nodes = state[_BASE_HIGH] << 16 | state[_BASE_LOW]
-    rows = ptr16(nodes + state[_ROWS])
+    rows = ptr16(state[_ROWS] + nodes)
     depth = path[0]
     item = _FIRST_ITEM
-    link = ptr16(nodes + path[depth] * _NODE_SIZE)[_CHILD] if depth else rows[item + _CHILD]
+    link = ptr16(path[depth] * _NODE_SIZE + nodes)[_CHILD] if depth else rows[item + _CHILD]
     while item < state[_ROW_TOP]:
         if link:
-            node = ptr16(nodes + link * _NODE_SIZE)
+            node = ptr16(link * _NODE_SIZE + nodes)
             depth += 1
             path[depth] = link
             count = node[_STAMP] << 8 | node[_COUNT] >> 8 if state[_MODE] else node[_COUNT]
@@ -79,11 +79,11 @@ def next_closed(state: ptr32, path: ptr16, least: int) -> int:
                 return count
             link = 0 if count else node[_CHILD]
         elif depth > 1:
-            link = ptr16(nodes + path[depth] * _NODE_SIZE)[_SIBLING]
+            link = ptr16(path[depth] * _NODE_SIZE + nodes)[_SIBLING]
             depth -= 1
         else:
             if depth:
-                item = ptr16(nodes + path[1] * _NODE_SIZE)[_ITEM]
+                item = ptr16(path[1] * _NODE_SIZE + nodes)[_ITEM]
                 depth = 0
             item += (rows[item + _NAME_LENGTH] + _NODE_SIZE + 3 >> 2) * 2
             link = rows[item + _CHILD]

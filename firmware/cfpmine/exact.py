@@ -25,15 +25,15 @@ _NAME_LENGTH = const(1)
 _FIRST_ITEM = const(2)
 _LENGTH = const(0)
 _REPEATS = const(1)
-_LEVEL = const(2)
-_HEADER = const(3)
+_LEVEL = const(3)
+_HEADER = const(4)
 _BASE_HIGH = const(0)
 _BASE_LOW = const(1)
 _ROWS = const(2)
-_ROW_TOP = const(6)
-_OLDEST = const(8)
-_DRAFT = const(11)
-_SCRATCH = const(34)
+_ROW_TOP = const(5)
+_OLDEST = const(6)
+_DRAFT = const(9)
+_SCRATCH = const(48)
 
 
 def in_window(arena: "Arena", required: list[int], least: "Callable[[], int]") -> "Found":
@@ -74,7 +74,7 @@ def _narrow(state: ptr32, level: int, item: int) -> int:
     Returns how many transactions they are, and leaves in each mark how many have that item.
     """
     nodes = state[_BASE_HIGH] << 16 | state[_BASE_LOW]
-    marks = ptr16(nodes + state[_ROWS])
+    marks = ptr16(state[_ROWS] + nodes)
     count = 0
     at = state[_OLDEST]
     while at < state[_DRAFT]:
@@ -83,14 +83,15 @@ def _narrow(state: ptr32, level: int, item: int) -> int:
         at += end * 2
         if record[_LEVEL] >= level:
             record[_LEVEL] = level
-            cell = _HEADER
-            while item and cell < end and record[cell] != item:
-                cell += 1
-            if cell < end or not item:
+            cell = end
+            while item and cell - _HEADER and record[cell - 1] ^ item:
+                cell -= 1
+            if cell - _HEADER or not item:
                 record[_LEVEL] = level + 1
                 count += record[_REPEATS]
-                for cell in range(_HEADER, end):
-                    marks[record[cell]] += record[_REPEATS]
+                while end - _HEADER:
+                    end -= 1
+                    marks[record[end]] = marks[record[end]] + record[_REPEATS]
     return count
 
 

@@ -11,10 +11,12 @@ from micropython import const
 
 from . import events
 from .adjust import adjust
-from .collect import clear_rows
+from .collect import fill_rows
 from .discover import new_path
+from .limits import ON_BOARD
 from .lossy import Lossy, convert
-from .window import mine, retire, settle
+from .tree import sweep_with
+from .window import settle, shorten, slide
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -27,29 +29,29 @@ if TYPE_CHECKING:
 _CHILD = const(3)
 _NODE_SIZE = const(12)
 _NODE_COUNT = const(4)
-_NODE_ROOM = const(5)
-_ROW_TOP = const(6)
-_OLDEST = const(8)
-_NEWEST = const(9)
-_UNMINED = const(10)
-_DRAFT = const(11)
-_HELD = const(13)
-_WINDOW = const(14)
-_UNCOUNTED = const(15)
-_UNSUBTRACTED = const(16)
-_OLDEST_STAMP = const(17)
-_NEXT_STAMP = const(18)
-_MODE = const(19)
-_INTERRUPTED = const(21)
-_RUN_OPEN = const(33)
+_ROW_TOP = const(5)
+_OLDEST = const(6)
+_NEWEST = const(7)
+_UNMINED = const(8)
+_DRAFT = const(9)
+_HELD = const(11)
+_WINDOW = const(12)
+_UNCOUNTED = const(13)
+_GONE = const(14)
+_OLDEST_STAMP = const(15)
+_NEXT_STAMP = const(16)
+_MODE = const(17)
+_INTERRUPTED = const(18)
+_RUN_OPEN = const(25)
+_NODE_ROOM = const(38)
 _CFP_MINE = const(0)
 _LC_CLOSTREAM = const(1)
 _NO_TREE = const(2)
 _TREE_FULL = const(1)
+_WINDOW_FULL = const(2)
 
-_REVIEW_PERIOD = const(64)  # transactions
-_HEAP_PERIOD = const(256)  # counting the free heap takes as long as several lines,
-_HEAP_PERIOD_MS = const(500)  # but a slow stream must not leave it unwatched
+_REVIEW_PERIOD = const(128)  # transactions
+_HEAP_PERIOD_MS = const(500)  # counting a board's free heap takes milliseconds
 _HEAP_MARGIN = const(1024)
 _SMALLEST_BLOCK = const(4096)
 _LONGEST_PATIENCE = const(6)  # windows between tries at returning
@@ -67,7 +69,7 @@ class Governor:
     def __init__(self, arena: "Arena", log: events.Events, limits: "Limits") -> None:
         self.arena = arena
         self.log = log
-        self.lossy = Lossy(arena.state, limits.epsilon)
+        self.lossy = Lossy(arena, limits.epsilon)
         self.on_wait: Callable[[], object] | None = None
         self.search: object = None  # the exact search whose state the window holds
         self.edition = 0  # changes whenever a report in progress would be spoilt
@@ -84,10 +86,10 @@ class Governor:
         self.out_of_room = False  # algorithm="cfp-mine" owes its caller an error
         self.keeps_window = self._limits.algorithm != "lc-clostream"
         self._until_review = self._until_adjust = self._adjust_period = _REVIEW_PERIOD
-        self._until_heap = self._until_return = self._patience = self._looked_at = 0
+        self._until_return = self._patience = self._looked_at = 0
         self._returning = False
         state[_WINDOW] = self._limits.window if self.keeps_window else 1
-        state[_HELD] = 0
+        state[_HELD] = state[_GONE] = 0
         state[_OLDEST] = state[_NEWEST] = state[_DRAFT]
         self._rebuild(_CFP_MINE if self.keeps_window else _LC_CLOSTREAM)
 
@@ -128,17 +130,16 @@ class Governor:
         self._until_review -= transactions
         if not self._until_review:
             self._review()
-        if self._limits.min_free:
-            self._until_heap -= transactions
-            waited = time.ticks_diff(time.ticks_ms(), self._looked_at)
-            if self._until_heap <= 0 or abs(waited) >= _HEAP_PERIOD_MS:
-                self.check_heap()
+        if self._limits.min_free and (
+            abs(time.ticks_diff(time.ticks_ms(), self._looked_at)) >= _HEAP_PERIOD_MS
+        ):
+            self.check_heap()
 
     def _review(self) -> None:
         state = self._state
         self._until_review = _REVIEW_PERIOD
         if state[_UNCOUNTED] > _LONGEST_RUN:
-            settle(state)
+            settle(self.arena)
         if state[_MODE] == _CFP_MINE and state[_NEXT_STAMP] > _LAST_STAMP:
             self.make_room(_TREE_FULL)  # which restarts the stamps
         if state[_MODE] == _LC_CLOSTREAM and self.lossy.near_overflow():
@@ -155,6 +156,8 @@ class Governor:
             else:
                 self._adjust_period = min(self._adjust_period * 2, shortest * (64 if dense else 1))
             self._until_adjust = self._adjust_period
+        if not ON_BOARD:
+            self.check_heap()  # here a whole stream can pass within the period
 
     # The two signals
 
@@ -162,6 +165,8 @@ class Governor:
         """Make room in the region that is `short`, with `need` bytes for names, if possible."""
         arena = self.arena
         size = arena.size
+        if short == _WINDOW_FULL and arena.rewind_window():
+            return True
         self._pack()
         if not arena.has_spare(size, _FULL, need):
             reason = "heap" if size < arena.budget else "memory"
@@ -173,7 +178,6 @@ class Governor:
         return enough
 
     def check_heap(self) -> None:
-        self._until_heap = _HEAP_PERIOD
         self._looked_at = time.ticks_ms()
         arena, min_free = self.arena, self._limits.min_free
         if not min_free or arena.size == arena.budget and gc.mem_free() >= min_free:
@@ -202,6 +206,8 @@ class Governor:
     def adjust(self, reason: str) -> bool:
         """Returns whether the tree shrank by a useful part."""
         state, arena = self._state, self.arena
+        if state[_INTERRUPTED]:
+            sweep_with(state, state[_UNMINED], 0)  # its unfinished paths would lead nowhere
         self._pack()
         arena.deal(arena.size)
         before = state[_NODE_COUNT]
@@ -231,12 +237,12 @@ class Governor:
         self._wait_to_return()
         if self._limits.algorithm == "cfp-mine":
             self.out_of_room = True
+            settle(self.arena)
             self._clear(_NO_TREE)
             state[_UNMINED] = state[_DRAFT]
             return
         # Repeats that have left the window but not yet the tree stay in the span.
-        self.lossy.begin(state[_HELD] + state[_UNSUBTRACTED])
-        state[_UNSUBTRACTED] = 0
+        self.lossy.begin(state[_HELD] + state[_GONE])
         convert(state)
         if not self._returning:
             self._note_switch(reason)
@@ -254,8 +260,7 @@ class Governor:
                 self.log.note(events.WINDOW, reason, False, state[_HELD])
             else:
                 self._wait_to_return()
-        while state[_HELD] > kept and self._can_retire():
-            retire(state)
+        shorten(self.arena, kept)
 
     def _can_retire(self) -> bool:
         state = self._state
@@ -296,6 +301,7 @@ class Governor:
 
     def _rebuild(self, mode: int) -> None:
         state = self._state
+        settle(self.arena)
         self._clear(mode)
         self.lossy.begin(state[_HELD])
         state[_UNMINED] = state[_OLDEST]
@@ -304,10 +310,10 @@ class Governor:
     def _clear(self, mode: int) -> None:
         """Forget the tree. The block must be packed before it is used again."""
         state = self._state
-        clear_rows(state, _CHILD)
+        fill_rows(state, _CHILD, 0)
         state[_MODE] = mode
         state[_NODE_COUNT] = state[_NODE_ROOM] = 0
-        state[_UNCOUNTED] = state[_UNSUBTRACTED] = state[_INTERRUPTED] = state[_RUN_OPEN] = 0
+        state[_UNCOUNTED] = state[_INTERRUPTED] = state[_RUN_OPEN] = 0
         state[_OLDEST_STAMP] = state[_NEXT_STAMP] = 1
 
     def _catch_up(self, short: int) -> None:
@@ -315,7 +321,7 @@ class Governor:
         while short or state[_UNMINED] != state[_DRAFT]:
             if short:
                 self.make_room(short)
-            short = mine(state)
+            short = slide(state)
             self.wait()
 
     def _pack(self) -> None:

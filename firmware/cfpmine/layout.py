@@ -39,11 +39,23 @@ _SAME_HASH = const(4)
 _FIRST_ITEM = const(2)
 _UNRANKED = const(0x8000)  # until an adjustment ranks it, an item follows in order of arrival
 
-# A window record: a run of equal transactions, with the items in order of rank.
+# A window record: a run of equal transactions.
 _LENGTH = const(0)
 _REPEATS = const(1)
-_LEVEL = const(2)  # how deep an exact search has kept this record
-_HEADER = const(3)
+_BACK = const(2)  # bytes back to the record before
+_LEVEL = const(3)  # how deep an exact search has kept this record
+_HEADER = const(4)
+
+# Projection's table is its buckets, an eighth of it, and then its entries, which are known by
+# their offsets in it. An entry's first word is its itemset, a bit for each item of X.
+_ENTRY_STAMP = const(2)
+_WEIGHT = const(3)  # transactions T for which T ∩ X is this itemset
+_NEXT_WEIGHTED = const(4)
+_BUCKET = const(5)
+_NEXT_IN_BUCKET = const(6)
+_NODE = const(7)
+_ENTRY_SIZE = const(16)
+_SCATTER = const(0x2C9277B5)  # an itemset's bucket is from the high bits of this times it
 
 # Fields of the state. The block's address takes two, since it may be wider than a word.
 _BASE_HIGH = const(0)
@@ -51,36 +63,56 @@ _BASE_LOW = const(1)
 _ROWS = const(2)  # offset of the row region
 _FREE = const(3)  # link that starts the free list
 _NODE_COUNT = const(4)  # nodes in the tree
-_NODE_ROOM = const(5)  # the last link that the region has
-_ROW_TOP = const(6)  # the item that the next new name gets
-_ROW_ROOM = const(7)  # how far _ROW_TOP may go
-_OLDEST = const(8)  # offsets of records: the window's first,
-_NEWEST = const(9)  # its last,
-_UNMINED = const(10)  # the first that the tree has not had,
-_DRAFT = const(11)  # and the one being read, which follows the window
-_DRAFT_ROOM = const(12)  # how far _DRAFT may go
-_HELD = const(13)  # transactions in the window
-_WINDOW = const(14)  # how many it keeps
-_UNCOUNTED = const(15)  # repeats of the newest record that the tree has yet to add
-_UNSUBTRACTED = const(16)  # repeats of the oldest record that the tree has yet to subtract
-_OLDEST_STAMP = const(17)
-_NEXT_STAMP = const(18)
-_MODE = const(19)
-_ENTRY_VALUE = const(20)  # LC-CloStream's value for an itemset with no known past
-_INTERRUPTED = const(21)  # the addition of _UNMINED ran out of nodes part of the way
-_CURSOR = const(22)  # where reading has got to in the caller's text
-_QUOTA = const(23)  # transactions still to take before returning to the caller
-_MAX_ITEMS = const(24)
-_MAX_NAME = const(25)
-_MAX_LINE = const(26)
-_MULTIPLIER = const(27)  # the name hash's secret key
-_BUCKETS = const(28)  # index of the first hash bucket, in 16-bit cells of the state
-_BUCKET_MASK = const(29)
-_STEPPED = const(30)  # lines gather in the draft until the step is ended
-_LEVELS = const(31)  # index of the level table in the state
-_PINNED = const(32)  # items below this one are never collected
-_RUN_OPEN = const(33)  # the newest record may still take repeats
-_SCRATCH = const(34)
+_ROW_TOP = const(5)  # the item that the next new name gets
+_OLDEST = const(6)  # offsets of records: the window's first,
+_NEWEST = const(7)  # its last,
+_UNMINED = const(8)  # the first that the tree has not had,
+_DRAFT = const(9)  # and the one being read, which follows the window
+_DRAFT_ROOM = const(10)  # how far _DRAFT may go
+_HELD = const(11)  # transactions in the window
+_WINDOW = const(12)  # how many it keeps
+_UNCOUNTED = const(13)  # repeats of the newest record that the tree has yet to add
+_GONE = const(14)  # repeats of the oldest record that have left, but are still counted
+_OLDEST_STAMP = const(15)
+_NEXT_STAMP = const(16)
+_MODE = const(17)
+_INTERRUPTED = const(18)  # the addition of _UNMINED ran out of nodes part of the way
+_WALKS = const(19)  # additions to make by walking the tree before projection is tried again
+_LOCATING = const(20)  # 1 while an addition is by projection
+_SWEPT = const(21)  # a sweep's record,
+_CHANGE = const(22)  # what it adds,
+_KEPT = const(23)  # and the least stamp, or f + delta, that it keeps
+_ARRIVAL = const(24)  # what the draft is to the next slide
+_RUN_OPEN = const(25)  # the newest record may still take repeats
+_QUOTA = const(26)  # transactions still to take before returning to the caller
+_MAX_ITEMS = const(27)
+_MAX_LINE = const(28)
+_BUCKETS = const(29)  # index of the first hash bucket, in 16-bit cells of the state
+_BUCKET_MASK = const(30)
+_MULTIPLIER = const(31)  # the name hash's secret key
+_ENTERED = const(32)  # the node that enter starts from and ends at,
+_CELL = const(33)  # where it starts in X,
+_CHOSEN = const(34)  # and which items it follows
+_STEPPED = const(35)  # lines gather in the draft until the step is ended
+_CURSOR = const(36)  # where reading stopped in the caller's text
+_MAX_NAME = const(37)
+_NODE_ROOM = const(38)  # the last link that the region has
+_ROW_ROOM = const(39)  # how far _ROW_TOP may go
+_TABLE = const(40)  # offset of the spare bytes that projection borrows,
+_TABLE_SIZE = const(41)  # how many they are: a power of two, or 0,
+_TABLE_CLEAR = const(42)  # and whether its buckets are empty
+_MISSES = const(43)  # projections in a row that met few records
+_ERROR = const(44)  # LC-CloStream's threshold,
+_ERROR_CODE = const(45)  # and its code as a delta
+_LEVELS = const(46)  # index of the level table in the state
+_PINNED = const(47)  # items below this one are never collected
+_SCRATCH = const(48)
+
+_ALL = const((1 << 30) - 1)  # as _CHOSEN
+
+# Arrivals, besides 0 for none.
+_NEW = const(1)
+_REPEAT = const(2)
 
 # Modes: what the tree holds.
 _CFP_MINE = const(0)

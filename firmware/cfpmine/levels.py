@@ -20,8 +20,8 @@ _NAME_LENGTH = const(1)
 _BASE_HIGH = const(0)
 _BASE_LOW = const(1)
 _ROWS = const(2)
-_LEVELS = const(31)
-_SCRATCH = const(34)
+_LEVELS = const(46)
+_SCRATCH = const(48)
 
 LEVELS = ("low", "mid", "high")
 _EDGES = const(3)
@@ -46,7 +46,8 @@ def level_item(state: ptr32, text: ptr8, start: int, end: int) -> int:
             same += 1
         if same == length and int(number_key(state, text, start + length, end)):
             edge = entry + _EDGES
-            for _ in range(2):
+            last = entry + ENTRY_WORDS
+            while last - edge:
                 if (state[_SCRATCH] - state[edge] or state[_SCRATCH + 1] - state[edge + 1]) > 0:
                     entry += 1
                 edge += 2
@@ -104,8 +105,9 @@ def number_key(state: ptr32, text: ptr8, at: int, end: int) -> int:
             digits += 1
             at += 1
         magnitude += direction * exponent
-    for _ in range(places):
+    while places:
         leading *= 10
+        places -= 1
     state[_SCRATCH] = _ZERO + (sign * magnitude if leading else 0)
     state[_SCRATCH + 1] = _ZERO + sign * (leading * 2 + more)
     return digits if at == end else 0

@@ -10,13 +10,14 @@ from .support import MILLION, is_count, share_of
 
 # From layout.py
 _NODE_SIZE = const(12)
-_SCRATCH = const(34)
+_SCRATCH = const(48)
 
 _MOST_WINDOW = const(16_000)
 _MOST_PER_LINE = const(1000)  # items, and bytes a name
 _MOST_MEMORY = const(1 << 24)
 _LEAST_MEMORY = const(3072)
 _BOARD_MIN_FREE = const(16 * 1024)
+ON_BOARD = sys.platform not in ("linux", "darwin", "win32")
 
 
 class Limits:
@@ -38,7 +39,7 @@ class Limits:
         if algorithm not in ("auto", "cfp-mine", "lc-clostream"):
             raise ValueError("algorithm must be auto, cfp-mine or lc-clostream")
         if min_free is None:
-            min_free = 0 if sys.platform in ("linux", "darwin", "win32") else _BOARD_MIN_FREE
+            min_free = _BOARD_MIN_FREE if ON_BOARD else 0
         self.algorithm = algorithm
         self.stepped = stepped
         self.window = _within("window", window, 1, _MOST_WINDOW)

@@ -24,26 +24,30 @@ _RANK = const(2)
 _SAME_HASH = const(4)
 _UNRANKED = const(0x8000)
 _LENGTH = const(0)
-_HEADER = const(3)
+_HEADER = const(4)
 _BASE_HIGH = const(0)
 _BASE_LOW = const(1)
 _ROWS = const(2)
-_ROW_TOP = const(6)
-_ROW_ROOM = const(7)
-_DRAFT = const(11)
-_CURSOR = const(22)
-_QUOTA = const(23)
-_MAX_ITEMS = const(24)
-_MAX_NAME = const(25)
-_MAX_LINE = const(26)
-_MULTIPLIER = const(27)
-_BUCKETS = const(28)
-_BUCKET_MASK = const(29)
-_STEPPED = const(30)
-_LEVELS = const(31)
+_ROW_TOP = const(5)
+_NEWEST = const(7)
+_DRAFT = const(9)
+_ARRIVAL = const(24)
+_RUN_OPEN = const(25)
+_QUOTA = const(26)
+_MAX_ITEMS = const(27)
+_MAX_LINE = const(28)
+_BUCKETS = const(29)
+_BUCKET_MASK = const(30)
+_MULTIPLIER = const(31)
+_STEPPED = const(35)
+_CURSOR = const(36)
+_MAX_NAME = const(37)
+_ROW_ROOM = const(39)
+_LEVELS = const(46)
+_NEW = const(1)
+_REPEAT = const(2)
 _DONE = const(0)
 _NAMES_FULL = const(3)
-_SKIPPED = const(4)
 _COMMAND = const(5)
 _NOT_TEXT = const(6)
 _LONG_NAME = const(7)
@@ -56,7 +60,7 @@ _LINE_END = const(2)
 _PARTING = const(3)
 _COMMENT = const(4)
 _BANG = const(8)
-_DASH = const(12)
+_DASH = const(16)
 
 _LIST_SEPARATOR = const(0x1F)
 _BAD_BYTE = const(1)
@@ -78,95 +82,121 @@ LISTED = _syntax((b"\x1f", _SEPARATOR), (b"\n", _LINE_END))
 
 
 @micropython.viper
-def read_lines(state: ptr32, text: ptr8, kinds: ptr8, stop: int) -> int:
-    """Mine lines from the cursor up to `stop`, until the quota is met or something is amiss.
+def read_lines(at: int, text: ptr8, kinds: ptr8, state: ptr32, stop: int) -> int:
+    """Mine the lines of text[at:stop], until the quota is met or something is amiss.
 
-    The cursor is left at the first line not yet taken.
+    A line's items go to the draft, all or none; marks keep out those that it has already.
+    _CURSOR is left at the first line not yet taken.
     """
-    while state[_CURSOR] < stop and state[_QUOTA]:
-        outcome = int(_read_line(text, kinds, state))
-        if outcome == _DONE and not state[_STEPPED]:
-            state[_QUOTA] -= 1
-            outcome = int(slide(state))
-        if outcome and outcome != _SKIPPED:
-            return outcome
-    return _DONE
-
-
-@micropython.viper
-def _read_line(text: ptr8, kinds: ptr8, state: ptr32) -> int:
-    """Add the items of the line at the cursor to the draft: all of them, or none."""
-    at = state[_CURSOR]
     nodes = state[_BASE_HIGH] << 16 | state[_BASE_LOW]
-    rows = nodes + state[_ROWS]
-    marks = ptr16(rows)
-    draft = ptr16(nodes + state[_DRAFT])
-    end = _HEADER + draft[_LENGTH]
-    for cell in range(_HEADER, end):
-        marks[draft[cell]] = 1
+    rows = state[_ROWS] + nodes
     multiplier = state[_MULTIPLIER]
-    names = 0
-    start = at
-    length = 0
     outcome = _DONE
-    if kinds[text[at]] == _BANG:
-        outcome = _COMMAND
-    elif kinds[text[at]] == _COMMENT:
-        while kinds[text[at]] != _LINE_END:
+    state[_CURSOR] = at
+    previous = previous_end = 0  # the latest line that was a transaction
+    while stop - at and state[_QUOTA] and not outcome:
+        start = previous
+        while previous_end - start and not text[at] ^ text[start]:
             at += 1
-    while not outcome:
-        while kinds[text[at]] & _SEPARATOR:
-            at += 1
-        if kinds[text[at]] & _LINE_END:
-            break
-        start = at
-        digest = 0
-        while not kinds[text[at]] & _PARTING:
-            digest = (digest + text[at]) * multiplier
-            at += 1
-        length = at - start
-        names += 1
-        bucket = state[_BUCKETS] + (digest >> 16 & state[_BUCKET_MASK])
-        item = ptr16(state)[bucket]
-        while item:
-            row = ptr16(rows + item * 2)
-            if row[_NAME_LENGTH] == length:
-                name = ptr8(rows + item * 2 + _NODE_SIZE)
-                left = length
-                while left and not name[left - 1] ^ text[start + left - 1]:
-                    left -= 1
-                if not left:
-                    break
-            item = row[_SAME_HASH]
-        if not item:
-            if state[state[_LEVELS]]:
-                item = int(level_item(state, text, start, at))
-            if not item:
-                item = state[_ROW_TOP]
-                outcome = int(_add_row(state, text, start, length))
-                if outcome:
-                    break
-                marks[item + _SAME_HASH] = ptr16(state)[bucket]
-                ptr16(state)[bucket] = item
-        if not marks[item]:
-            if end - _HEADER == state[_MAX_ITEMS]:
-                outcome = _MANY_ITEMS
+            start += 1
+        if previous_end and not previous_end - start:
+            state[_CURSOR] = at
+            state[_QUOTA] = state[_QUOTA] - 1
+            state[_ARRIVAL] = _REPEAT
+            outcome = int(slide(state))
+            continue
+        at = state[_CURSOR]
+        draft = ptr16(state[_DRAFT] + nodes)
+        end = draft[_LENGTH] + _HEADER
+        cell = _HEADER
+        while end - cell:
+            ptr16(draft[cell] * 2 + rows)[_MARK] = 1
+            cell += 1
+        blank = 1
+        kind = kinds[text[at]]
+        if kind & _BANG:
+            outcome = _COMMAND
+        elif kind & _COMMENT:
+            while not kinds[text[at]] & _LINE_END:
+                at += 1
+        while not outcome:
+            while kinds[text[at]] & _SEPARATOR:
+                at += 1
+            if kinds[text[at]] & _LINE_END:
                 break
-            marks[item] = 1
-            draft[end] = item
-            end += 1
-    for cell in range(_HEADER, end):
-        marks[draft[cell]] = 0
-    if outcome:
-        return outcome
-    if at - state[_CURSOR] > state[_MAX_LINE]:
-        return _LONG_LINE
-    state[_CURSOR] = at + 1
-    if not names:
-        return _SKIPPED
-    if names + length != 2 or kinds[text[start]] != _DASH:
-        draft[_LENGTH] = end - _HEADER
-    return _DONE
+            start = at
+            if blank and kinds[text[at]] & _DASH:
+                at += 1
+                while kinds[text[at]] & _SEPARATOR:
+                    at += 1
+                if kinds[text[at]] & _LINE_END:
+                    blank = 0
+                    break
+                at = start
+            digest = 0
+            while not kinds[text[at]] & _PARTING:
+                digest = (text[at] + digest) * multiplier
+                at += 1
+            length = at - start
+            blank = 0
+            bucket = (digest >> 16 & state[_BUCKET_MASK]) + state[_BUCKETS]
+            item = ptr16(state)[bucket]
+            while item:
+                row = ptr16(item * 2 + rows)
+                if not row[_NAME_LENGTH] - length:
+                    name = ptr8(item * 2 + rows + _NODE_SIZE - 1)
+                    left = length
+                    while left and not name[left] ^ text[left + start - 1]:
+                        left -= 1
+                    if not left:
+                        break
+                item = row[_SAME_HASH]
+            else:
+                if state[state[_LEVELS]]:
+                    item = int(level_item(state, text, start, at))
+                if not item:
+                    item = state[_ROW_TOP]
+                    outcome = int(_add_row(state, text, start, length))
+                    if outcome:
+                        break
+                    ptr16(item * 2 + rows)[_SAME_HASH] = ptr16(state)[bucket]
+                    ptr16(state)[bucket] = item
+                row = ptr16(item * 2 + rows)
+            if not row[_MARK]:
+                if not end - _HEADER - state[_MAX_ITEMS]:
+                    outcome = _MANY_ITEMS
+                    break
+                row[_MARK] = 1
+                draft[end] = item
+                end += 1
+
+        newest = ptr16(state[_NEWEST] + nodes)
+        cell = newest[_LENGTH] + _HEADER
+        arrival = _NEW
+        if not cell - end and state[_RUN_OPEN]:
+            while cell - _HEADER and ptr16(newest[cell - 1] * 2 + rows)[_MARK]:
+                cell -= 1
+            if not cell - _HEADER:
+                arrival = _REPEAT
+        cell = _HEADER
+        while end - cell:
+            ptr16(draft[cell] * 2 + rows)[_MARK] = 0
+            cell += 1
+        if at - state[_CURSOR] > state[_MAX_LINE]:
+            outcome = _LONG_LINE
+        if not outcome:
+            at += 1
+            start = state[_CURSOR]
+            state[_CURSOR] = at
+            if not blank:
+                draft[_LENGTH] = end - _HEADER
+                if not state[_STEPPED]:
+                    previous = start
+                    previous_end = at
+                    state[_QUOTA] = state[_QUOTA] - 1
+                    state[_ARRIVAL] = arrival
+                    outcome = int(slide(state))
+    return outcome
 
 
 @micropython.viper
@@ -176,41 +206,36 @@ def _add_row(state: ptr32, text: ptr8, start: int, length: int) -> int:
         return _LONG_NAME
     item = state[_ROW_TOP]
     top = item + (length + _NODE_SIZE + 3 >> 2) * 2
+    if top > state[_ROW_ROOM]:
+        return _NAMES_FULL
+    address = item * 2 + state[_ROWS] + (state[_BASE_HIGH] << 16 | state[_BASE_LOW])
+    name = ptr8(address + _NODE_SIZE)
     owed = 0  # continuation bytes that the UTF-8 character in hand still needs
-    code = 0
-    least = 0  # a code below this is a control character, or is spelled too long
-    for index in range(length):
+    code = least = 0  # a code below the least is a control character, or is spelled too long
+    index = 0
+    while length - index:
         byte = text[start + index]
+        name[index] = byte
+        index += 1
         if owed:
             if byte >> 6 != 2:
                 return _NOT_TEXT
             code = code << 6 | byte & 0x3F
             owed -= 1
-        elif byte < 0x7F:
-            code = byte
-            least = 0x20
-        elif byte < 0xC0:
-            return _NOT_TEXT
-        else:
-            owed = 1 if byte < 0xE0 else 2 if byte < 0xF0 else 3
+            if not owed and (code < least or code >> 11 == 0xD800 >> 11 or code >> 16 > 0x10):
+                return _NOT_TEXT
+        elif byte < 0x20 or byte >= 0x7F:
+            if byte < 0xC0:
+                return _NOT_TEXT
+            owed = 1 + int(byte >= 0xE0) + int(byte >= 0xF0)
             code = byte & 0x7F >> owed
-            least = 0xA0 if owed == 1 else 2 << 5 * owed
-        if not owed and (code < least or code >> 11 == 0xD800 >> 11 or code >> 16 > 0x10):
-            return _NOT_TEXT
+            least = 2 << 5 * owed if owed - 1 else 0xA0
     if owed:
         return _NOT_TEXT
-    if top > state[_ROW_ROOM]:
-        return _NAMES_FULL
-    address = (state[_BASE_HIGH] << 16 | state[_BASE_LOW]) + state[_ROWS] + item * 2
     row = ptr16(address)
-    row[_MARK] = 0
+    row[_MARK] = row[_CHILD] = row[_NEXT] = 0
     row[_NAME_LENGTH] = length
-    row[_RANK] = _UNRANKED | item >> 1
-    row[_CHILD] = 0
-    row[_NEXT] = 0
-    name = ptr8(address + _NODE_SIZE)
-    for index in range(length):
-        name[index] = text[start + index]
+    row[_RANK] = item >> 1 | _UNRANKED
     state[_ROW_TOP] = top
     return _DONE
 
@@ -224,11 +249,12 @@ def seek_line_end(text: ptr8, at: int, stop: int, step: int) -> int:
 
 
 @micropython.viper
-def list_name(text: ptr8, at: int, end: int, name: ptr8, characters: int) -> int:
+def list_name(text: ptr8, at: int, end: int, string: object, characters: int) -> int:
     """Write what fits of a str and a separator in text[at:end]; return where they would end.
 
     Encoding the name would allocate, so this reads the str's own UTF-8, which ends in a NUL.
     """
+    name = ptr8(string)
     index = 0
     while True:
         byte = name[index]

@@ -7,24 +7,29 @@ room is short. An itemset with f + δ at or below it is evicted; a new one start
 import micropython
 from micropython import const
 
+from .collect import fill_rows
 from .support import MILLION
-from .tree import sweep
+from .tree import sweep_with
 from .window import settle
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from micropython import ptr16, ptr32
 
+    from .arena import Arena
+
 # From layout.py
 _COUNT = const(0)
 _NODE_SIZE = const(12)
+_MARK = const(0)
 _BASE_HIGH = const(0)
 _BASE_LOW = const(1)
 _NODE_COUNT = const(4)
-_NODE_ROOM = const(5)
-_MODE = const(19)
-_ENTRY_VALUE = const(20)
-_RUN_OPEN = const(33)
+_MODE = const(17)
+_RUN_OPEN = const(25)
+_NODE_ROOM = const(38)
+_ERROR = const(44)
+_ERROR_CODE = const(45)
 _LC_CLOSTREAM = const(1)
 
 # f + δ has 24 bits. It is at most span + error, and one eviction overshoots it by at most half.
@@ -40,16 +45,17 @@ def delta(code: int, error: int) -> int:
 class Lossy:
     """The span that the table covers, and its error."""
 
-    def __init__(self, state: ptr32, epsilon: int) -> None:
-        self._state = state
+    def __init__(self, arena: "Arena", epsilon: int) -> None:
+        self._arena = arena
+        self._state = arena.state
         self._epsilon = epsilon
         self.begin(0)
 
     def begin(self, span: int) -> None:
         """Start from exact counts over the last `span` transactions."""
-        self.span = self.error = 0
+        self.span = self.error = self._state[_ERROR] = 0
         self._allowed = self._millionths = 0  # ε × span, whole and fraction
-        self._code = self._state[_ENTRY_VALUE] = 1
+        self._state[_ERROR_CODE] = 1
         while self.span < span:
             self.advance(min(span - self.span, 1000))  # in steps, to stay a small int
 
@@ -80,26 +86,24 @@ class Lossy:
 
     def raise_error(self, error: int) -> None:
         state = self._state
-        settle(state)
-        sweep(state, 0, 0, error)
+        settle(self._arena)
+        fill_rows(state, _MARK, 1)
+        sweep_with(state, 0, 0, error + 1)
+        fill_rows(state, _MARK, 0)
         state[_RUN_OPEN] = 0  # a repeat counts only itemsets that are there
-        self.error = error
-        while delta(self._code, error) < error:
-            self._code += 1
-        _set_entry_value(state, error, self._code)
-
-
-@micropython.viper
-def _set_entry_value(state: ptr32, error: int, code: int):  # type: ignore[no-untyped-def]
-    state[_ENTRY_VALUE] = error << 8 | code  # past a small int on a board
+        self.error = state[_ERROR] = error
+        while delta(state[_ERROR_CODE], error) < error:
+            state[_ERROR_CODE] += 1
 
 
 @micropython.viper
 def convert(state: ptr32):  # type: ignore[no-untyped-def]
     """Turn CFP-Mine's tree into LC-CloStream's table, in place: f is the count and δ is 0."""
     nodes = state[_BASE_HIGH] << 16 | state[_BASE_LOW]
-    for link in range(1, state[_NODE_ROOM] + 1):
-        node = ptr16(nodes + link * _NODE_SIZE)
+    link = state[_NODE_ROOM]
+    while link:
+        node = ptr16(link * _NODE_SIZE + nodes)
         if node[_COUNT]:
             ptr32(node)[0] = node[_COUNT] << 8 | 1
+        link -= 1
     state[_MODE] = _LC_CLOSTREAM

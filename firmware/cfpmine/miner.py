@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 # From layout.py
 _NODE_COUNT = const(4)
-_HELD = const(13)
+_HELD = const(11)
 
 _NO_ROOM = (
     "the window's closed itemsets do not fit in memory: "
@@ -138,6 +138,7 @@ class Miner:
     def status(self) -> dict[str, object]:
         governor, arena = self._governor, self._arena
         report = Report(governor, 1, None, 0, 1, ())
+        gc.collect()  # or garbage would count as used heap
         return {
             "type": "status",
             "algorithm": report.algorithm,

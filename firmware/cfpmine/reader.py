@@ -5,7 +5,6 @@ from micropython import const
 from .collect import copy
 from .events import BAD_LINE
 from .lines import LISTED, WIRE, list_name, read_lines, seek_line_end
-from .window import slide
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -16,14 +15,15 @@ if TYPE_CHECKING:
     from .limits import Limits
 
 # From layout.py
-_ROW_TOP = const(6)
-_DRAFT = const(11)
-_CURSOR = const(22)
-_QUOTA = const(23)
-_MAX_LINE = const(26)
-_STEPPED = const(30)
-_LEVELS = const(31)
-_PINNED = const(32)
+_LENGTH = const(0)
+_ROW_TOP = const(5)
+_DRAFT = const(9)
+_QUOTA = const(26)
+_MAX_LINE = const(28)
+_STEPPED = const(35)
+_CURSOR = const(36)
+_LEVELS = const(46)
+_PINNED = const(47)
 _DONE = const(0)
 _TREE_FULL = const(1)
 _NAMES_FULL = const(3)
@@ -74,8 +74,7 @@ class Reader:
         arena = self._arena
         self.refused = self.taken = arena.text_length = 0
         self._skipping = False  # the rest of a line that was too long
-        draft = arena.state[_DRAFT]
-        arena.block[draft] = arena.block[draft + 1] = 0
+        arena.set_cell(arena.state[_DRAFT], _LENGTH, 0)
 
     def feed(self, data: "Any") -> None:
         arena = self._arena
@@ -120,12 +119,16 @@ class Reader:
                 return self._refusal
         if at > start:
             self._read_kept(start, at - 1, LISTED)
-        elif not arena.state[_STEPPED]:
-            self.end_step()
+        else:
+            self._read(b"-\n", 0, 2, WIRE, 1, False)
         return self._refusal
 
     def end_step(self) -> None:
-        self._governor.passed(1, slide(self._arena.state))
+        state = self._arena.state
+        stepped = state[_STEPPED]
+        state[_STEPPED] = 0
+        self.add(())
+        state[_STEPPED] = stepped
 
     def refuse(self, message: str) -> None:
         self._refusal = message
@@ -173,10 +176,9 @@ class Reader:
         if 0 < limit < quota:
             quota = limit
         state[_QUOTA] = quota
-        state[_CURSOR] = start
         need = 0
         while True:
-            outcome = read_lines(state, text, syntax, stop)
+            outcome = read_lines(start, text, syntax, state, stop)
             at: int = state[_CURSOR]
             if outcome < _NAMES_FULL or quota != state[_QUOTA] or outcome == _COMMAND and commands:
                 break

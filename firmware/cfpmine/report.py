@@ -18,11 +18,11 @@ if TYPE_CHECKING:
 # From layout.py
 _LENGTH = const(0)
 _REPEATS = const(1)
-_HEADER = const(3)
-_OLDEST = const(8)
-_DRAFT = const(11)
-_HELD = const(13)
-_MODE = const(19)
+_HEADER = const(4)
+_OLDEST = const(6)
+_DRAFT = const(9)
+_HELD = const(11)
+_MODE = const(17)
 _LC_CLOSTREAM = const(1)
 _NO_TREE = const(2)
 
@@ -78,7 +78,7 @@ class Report:
         self.last = governor.log.position()
 
         state = governor.arena.state
-        settle(state)
+        settle(governor.arena)
         span, self.error = state[_HELD], 0
         self._from_window = state[_MODE] == _NO_TREE
         if state[_MODE] == _LC_CLOSTREAM:

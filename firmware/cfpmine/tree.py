@@ -1,6 +1,6 @@
-"""The CFP-Tree's three passes, shared by CFP-Mine and LC-CloStream.
+"""The passes over the CFP-Tree, shared by CFP-Mine and LC-CloStream.
 
-Adding a transaction X is enter, intersect, sweep. Deleting one is a sweep alone.
+X is the transaction being added: the record at _UNMINED, with its items in order.
 """
 
 import micropython
@@ -18,97 +18,111 @@ _CHILD = const(3)
 _SIBLING = const(4)
 _NEXT = const(5)
 _NODE_SIZE = const(12)
+_MARK = const(0)
 _NAME_LENGTH = const(1)
 _RANK = const(2)
 _FIRST_ITEM = const(2)
 _LENGTH = const(0)
-_HEADER = const(3)
+_HEADER = const(4)
+_NEXT_IN_BUCKET = const(6)
+_NODE = const(7)
+_SCATTER = const(0x2C9277B5)
 _BASE_HIGH = const(0)
 _BASE_LOW = const(1)
 _ROWS = const(2)
 _FREE = const(3)
 _NODE_COUNT = const(4)
-_ROW_TOP = const(6)
-_UNMINED = const(10)
-_MODE = const(19)
-_SCRATCH = const(34)
+_ROW_TOP = const(5)
+_UNMINED = const(8)
+_MODE = const(17)
+_LOCATING = const(20)
+_SWEPT = const(21)
+_CHANGE = const(22)
+_KEPT = const(23)
+_ENTERED = const(32)
+_CELL = const(33)
+_CHOSEN = const(34)
+_TABLE = const(40)
+_TABLE_SIZE = const(41)
+_SCRATCH = const(48)
+_ALL = const((1 << 30) - 1)
 
 _VISITED = const(1)
 
 
 @micropython.viper
-def enter(state: ptr32, parent: int, first: int, last: int) -> int:
-    """Follow cells first..last of X's record down from `parent`, making the nodes that lack.
+def enter(state: ptr32):  # type: ignore[no-untyped-def]
+    """Follow some of X's items down from the node _ENTERED, making the nodes that lack.
 
-    `parent` is a node's offset, or 0 for the top of the tree. Returns the offset of the last
-    node, or 0 if the array is full.
+    _CHOSEN has a bit for each item, from X's cell _CELL on; _ALL chooses any
+    number. _ENTERED starts as 0 for
+    the top of the tree. It ends as the last node, or as 0 if the array is full.
     """
+    node = ptr16(state)
+    link = state[_ENTERED]
     nodes = state[_BASE_HIGH] << 16 | state[_BASE_LOW]
-    rows = nodes + state[_ROWS]
-    record = ptr16(nodes + state[_UNMINED])
-    if not parent:
-        parent = state[_ROWS] + record[first] * 2
-    while first <= last:
-        item = record[first]
-        row = ptr16(rows + item * 2)
-        slot = parent + _CHILD * 2
-        link = ptr16(nodes + slot)[0]
-        found = 0
-        while link:
-            node = ptr16(nodes + link * _NODE_SIZE)
-            found = node[_ITEM] >> 1
-            if ptr16(rows + found * 4)[_RANK] >= row[_RANK]:
-                break
-            slot = link * _NODE_SIZE + _SIBLING * 2
-            link = node[_SIBLING]
-        if found * 2 != item:
-            sibling = link
-            link = state[_FREE]
-            if not link:
-                return 0
-            node = ptr16(nodes + link * _NODE_SIZE)
-            state[_FREE] = node[_NEXT]
-            state[_NODE_COUNT] += 1
-            node[_ITEM] = item
-            node[_SIBLING] = sibling
-            ptr16(nodes + slot)[0] = link
-            node[_NEXT] = row[_NEXT]
-            row[_NEXT] = link
-        parent = link * _NODE_SIZE
-        first += 1
-    return parent
+    rows = state[_ROWS] + nodes
+    record = ptr16(state[_UNMINED] + nodes)
+    chosen = state[_CHOSEN]
+    cell = state[_CELL]
+    end = record[_LENGTH] + _HEADER
+    while chosen and end - cell:
+        if chosen & 1:
+            item = record[cell]
+            row = ptr16(item * 2 + rows)
+            parent = link * _NODE_SIZE + nodes if link else item * 2 + rows
+            before = ptr16(parent + (_CHILD - _SIBLING) * 2)  # as if an elder sibling
+            link = before[_SIBLING]
+            found = 0
+            while link:
+                node = ptr16(link * _NODE_SIZE + nodes)
+                found = node[_ITEM] >> 1
+                if ptr16(found * 4 + rows)[_RANK] >= row[_RANK]:
+                    break
+                before = node
+                link = node[_SIBLING]
+            if found * 2 - item:
+                link = state[_FREE]
+                if not link:
+                    break
+                node = ptr16(link * _NODE_SIZE + nodes)
+                state[_FREE] = node[_NEXT]
+                state[_NODE_COUNT] = state[_NODE_COUNT] + 1
+                node[_ITEM] = item | state[_LOCATING] ^ _VISITED  # a walk need not visit it
+                node[_SIBLING] = before[_SIBLING]
+                before[_SIBLING] = link
+                node[_NEXT] = row[_NEXT]
+                row[_NEXT] = link
+        chosen = chosen >> 1 | chosen & 1 << 29
+        cell += 1
+    state[_ENTERED] = link
 
 
 @micropython.viper
 def intersect(state: ptr32) -> int:
     """For each closed itemset Y, raise the value of the node for Y ∩ X to Y's.
 
-    The values are those from before X, so the pass can be repeated: it returns 0 if the
-    array fills, and is run again once there is room.
+    X's items are marked with their cells. The values are those from before X, so the pass can
+    be repeated: it returns 0 if the array fills, and is run again once there is room.
 
     Only paths that meet X matter. Each item's chain gives the nodes where they first do:
     those that no walk from an earlier item has visited. `target` follows each walk as the
     node for (path ∩ X).
     """
     node = ptr16(state)
+    link = 0
     nodes = state[_BASE_HIGH] << 16 | state[_BASE_LOW]
-    marks = ptr16(nodes + state[_ROWS])
-    record = ptr16(nodes + state[_UNMINED])
-    end = _HEADER + record[_LENGTH]
-    for cell in range(_HEADER, end):
-        marks[record[cell]] = cell
+    rows = state[_ROWS] + nodes
+    record = ptr16(state[_UNMINED] + nodes)
+    state[_CHOSEN] = 1
     depth = _SCRATCH
-    target = 1
-    for cell in range(_HEADER, end):
-        row = ptr16(nodes + state[_ROWS] + record[cell] * 2)
+    cell = _HEADER
+    while record[_LENGTH] + _HEADER - cell:
+        row = ptr16(record[cell] * 2 + rows)
         chain = row
-        while target and chain[_NEXT]:
+        while chain[_NEXT]:
             link = chain[_NEXT]
-            node = ptr16(nodes + link * _NODE_SIZE)
-            if node[_ITEM] & _VISITED:
-                node[_ITEM] ^= _VISITED
-                chain = node
-                continue
+            node = ptr16(link * _NODE_SIZE + nodes)
             if not node[_ITEM]:
                 # A sweep cannot reach a node's place in its chain, so it is freed here.
                 chain[_NEXT] = node[_NEXT]
@@ -116,13 +130,19 @@ def intersect(state: ptr32) -> int:
                 state[_FREE] = link
                 continue
             chain = node
-            target = row[_CHILD] * _NODE_SIZE
-            if not target:
-                target = int(enter(state, 0, cell, cell))
-            sibling = 0
-            above = 0  # the target of the node's parent
+            if node[_ITEM] & _VISITED:
+                node[_ITEM] = node[_ITEM] ^ _VISITED
+                continue
+            if not row[_CHILD]:
+                state[_ENTERED] = 0
+                state[_CELL] = cell
+                enter(state)
+                if state[_ENTERED]:  # it has joined the chain behind us
+                    ptr16(state[_ENTERED] * _NODE_SIZE + nodes)[_ITEM] = record[cell]
+            target = row[_CHILD]
+            sibling = above = 0  # above is the target of the node's parent
             while target:
-                raised = ptr16(nodes + target)
+                raised = ptr16(target * _NODE_SIZE + nodes)
                 if (raised[_STAMP] - node[_STAMP] | raised[_COUNT] - node[_COUNT]) >> 16:
                     if state[_MODE]:
                         if uint(ptr32(node)[0]) > uint(ptr32(raised)[0]):
@@ -132,86 +152,151 @@ def intersect(state: ptr32) -> int:
                             raised[_STAMP] = node[_STAMP]
                         if node[_COUNT] > raised[_COUNT]:
                             raised[_COUNT] = node[_COUNT]
-                if node[_CHILD]:
+                link = node[_CHILD]
+                if link:
                     if sibling:
                         state[depth] = sibling
                         state[depth + 1] = above
                         depth += 2
                     above = target
-                    node = ptr16(nodes + node[_CHILD] * _NODE_SIZE)
                 elif sibling:
-                    node = ptr16(nodes + sibling * _NODE_SIZE)
+                    link = sibling
                 elif depth - _SCRATCH:
                     depth -= 2
+                    link = state[depth]
                     above = state[depth + 1]
-                    node = ptr16(nodes + state[depth] * _NODE_SIZE)
                 else:
                     break
+                node = ptr16(link * _NODE_SIZE + nodes)
                 sibling = node[_SIBLING]
                 target = above
-                if marks[node[_ITEM]]:
-                    item = node[_ITEM]
-                    node[_ITEM] = item | _VISITED
-                    target = ptr16(nodes + above)[_CHILD] * _NODE_SIZE
-                    while target and (ptr16(nodes + target)[_ITEM] ^ item) >> 1:
-                        target = ptr16(nodes + target)[_SIBLING] * _NODE_SIZE
-                    if not target:
-                        target = int(enter(state, above, marks[item], marks[item]))
-                        if target:
-                            ptr16(nodes + target)[_ITEM] |= _VISITED
-        marks[record[cell]] = 0
-    return target
+                if ptr16(node[_ITEM] * 2 + rows)[_MARK]:
+                    item = node[_ITEM] | _VISITED
+                    node[_ITEM] = item
+                    target = ptr16(above * _NODE_SIZE + nodes)[_CHILD]
+                    while target:
+                        raised = ptr16(target * _NODE_SIZE + nodes)
+                        if not (raised[_ITEM] ^ item) >> 1:
+                            break
+                        target = raised[_SIBLING]
+                    else:
+                        state[_ENTERED] = above
+                        state[_CELL] = ptr16(item * 2 + rows - 2)[_MARK]
+                        enter(state)
+                        target = state[_ENTERED]
+            else:
+                return 0
+        cell += 1
+    return 1
 
 
 @micropython.viper
-def sweep(state: ptr32, at: int, change: int, expired: int):  # type: ignore[no-untyped-def]
-    """Add `change` to the value of each closed itemset inside the record at offset `at`.
+def count(state: ptr32):  # type: ignore[no-untyped-def]
+    """Add _CHANGE to the value of each closed itemset inside X, whose items are marked.
 
-    Those whose stamp (under LC-CloStream, f + delta) is then at most `expired` are dropped,
-    with the nodes that led only to them. With `at` 0 the whole tree is swept.
+    While _LOCATING, also give the entries of projection's table their nodes.
     """
+    node = ptr16(state)
+    link = 0
     nodes = state[_BASE_HIGH] << 16 | state[_BASE_LOW]
-    marks = ptr16(nodes + state[_ROWS])
-    record = ptr16(nodes + at)
-    end = _HEADER + record[_LENGTH]
-    for cell in range(_HEADER, end):
-        marks[record[cell]] = cell
-    kept = uint(expired + 1) << (8 if state[_MODE] else 16)
+    rows = state[_ROWS] + nodes
+    record = ptr16(state[_UNMINED] + nodes)
     depth = _SCRATCH
-    everything = 0 if at else 1
-    item = _FIRST_ITEM
-    cell = _HEADER
-    while item < state[_ROW_TOP] if everything else cell < end:
-        if at:
-            item = record[cell]
-            cell += 1
-        slot = state[_ROWS] + (item + _CHILD) * 2  # offset of the link to the node in hand
-        while True:
-            link = ptr16(nodes + slot)[0]
-            while link:
-                node = ptr16(nodes + link * _NODE_SIZE)
-                if marks[node[_ITEM]] | everything:
-                    value = ptr32(node)[0]
-                    if value:
-                        ptr32(node)[0] = value + change if uint(value) >= kept else 0
-                    state[depth] = slot
-                    depth += 1
-                    slot = link * _NODE_SIZE + _CHILD * 2
-                    link = node[_CHILD]
-                else:
-                    slot = link * _NODE_SIZE + _SIBLING * 2
-                    link = node[_SIBLING]
-            if depth == _SCRATCH:
-                break
-            depth -= 1
-            slot = state[depth]
-            link = ptr16(nodes + slot)[0]
-            node = ptr16(nodes + link * _NODE_SIZE)
-            if node[_CHILD] | ptr32(node)[0]:
-                slot = link * _NODE_SIZE + _SIBLING * 2
+    cell = record[_LENGTH] + _HEADER
+    while cell - _HEADER:
+        cell -= 1
+        link = ptr16(record[cell] * 2 + rows)[_CHILD]
+        itemset = 0
+        while link:
+            node = ptr16(link * _NODE_SIZE + nodes)
+            mark = ptr16(node[_ITEM] * 2 + rows)[_MARK]
+            if mark:
+                if node[_SIBLING]:
+                    state[depth] = node[_SIBLING]
+                    state[depth + 1] = itemset
+                    depth += 2
+                itemset |= state[_LOCATING] << mark - _HEADER
+                if ptr32(node)[0]:
+                    ptr32(node)[0] = ptr32(node)[0] + state[_CHANGE]
+                    if itemset:
+                        table = state[_TABLE] + nodes
+                        at = itemset * _SCATTER >> 20 & (state[_TABLE_SIZE] >> 3) - 2
+                        at = ptr16(at + table)[0]
+                        while at:
+                            if not ptr32(at + table)[0] ^ itemset:
+                                ptr16(at + table)[_NODE] = link
+                                break
+                            at = ptr16(at + table)[_NEXT_IN_BUCKET]
+                link = node[_CHILD]
             else:
-                ptr16(nodes + slot)[0] = node[_SIBLING]
-                node[_ITEM] = 0
-                state[_NODE_COUNT] -= 1
-        marks[item] = 0
-        item += (marks[item + _NAME_LENGTH] + _NODE_SIZE + 3 >> 2) * 2
+                link = node[_SIBLING]
+            if not link and depth - _SCRATCH:
+                depth -= 2
+                link = state[depth]
+                itemset = state[depth + 1]
+
+
+@micropython.viper
+def sweep(state: ptr32):  # type: ignore[no-untyped-def]
+    """Add _CHANGE to the value of each closed itemset inside the record at _SWEPT.
+
+    Those whose stamp (under LC-CloStream, f + delta) is below _KEPT are dropped, with the nodes
+    that led only to them. Marks end cleared. With _SWEPT 0 the whole tree is swept, and the
+    caller marks and clears all items. Arguments would cost a call a microsecond each.
+    """
+    node = ptr16(state)
+    link = 0
+    nodes = state[_BASE_HIGH] << 16 | state[_BASE_LOW]
+    rows = state[_ROWS] + nodes
+    record = ptr16(state[_SWEPT] + nodes)
+    end = record[_LENGTH] + _HEADER
+    cell = _HEADER
+    while end - cell:
+        ptr16(record[cell] * 2 + rows)[_MARK] = 1
+        cell += 1
+    kept = uint(state[_KEPT]) << 16 - state[_MODE] * 8
+    depth = _SCRATCH
+    item = _FIRST_ITEM
+    while cell - _HEADER if state[_SWEPT] else item - state[_ROW_TOP]:
+        if state[_SWEPT]:
+            cell -= 1
+            item = record[cell]
+        slot = item * 2 + state[_ROWS] + _CHILD * 2  # offset of the link to the node in hand
+        link = ptr16(slot + nodes)[0]
+        while link:
+            node = ptr16(link * _NODE_SIZE + nodes)
+            if ptr16(node[_ITEM] * 2 + rows)[_MARK]:
+                value = ptr32(node)[0]
+                if value:
+                    ptr32(node)[0] = state[_CHANGE] + value if uint(value) >= kept else 0
+                state[depth] = slot
+                depth += 1
+                slot = link * _NODE_SIZE + _CHILD * 2
+                link = node[_CHILD]
+            else:
+                slot = link * _NODE_SIZE + _SIBLING * 2
+                link = node[_SIBLING]
+            while not link and depth - _SCRATCH:
+                depth -= 1
+                slot = state[depth]
+                done = ptr16(slot + nodes)[0] * _NODE_SIZE
+                node = ptr16(done + nodes)
+                link = node[_SIBLING]
+                if node[_CHILD] or ptr32(node)[0]:
+                    slot = done + _SIBLING * 2
+                else:
+                    ptr16(slot + nodes)[0] = link
+                    node[_ITEM] = 0
+                    state[_NODE_COUNT] = state[_NODE_COUNT] - 1
+        if not state[_SWEPT]:
+            item += (ptr16(item * 2 + rows)[_NAME_LENGTH] + _NODE_SIZE + 3 >> 2) * 2
+    while end - cell:
+        ptr16(record[cell] * 2 + rows)[_MARK] = 0
+        cell += 1
+
+
+def sweep_with(state: ptr32, at: int, change: int, kept: int = 0) -> None:
+    state[_SWEPT] = at
+    state[_CHANGE] = change << 8 * state[_MODE]
+    state[_KEPT] = kept
+    sweep(state)

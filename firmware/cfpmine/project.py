@@ -1,0 +1,186 @@
+"""Addition by projection: quicker than walking the tree, where most of the tree meets X.
+
+The closed itemsets that X touches are the intersections of the sets T ∩ X, for T in the window.
+They are far fewer than the tree's nodes, and with a bit for each item of X each is one word.
+They are gathered in a hash table, the paper's waitingCIs, and then written to the tree.
+"""
+
+import micropython
+from micropython import const
+
+from .tree import count, enter
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from micropython import ptr16, ptr32
+
+# From layout.py
+_COUNT = const(0)
+_STAMP = const(1)
+_NODE_SIZE = const(12)
+_MARK = const(0)
+_LENGTH = const(0)
+_REPEATS = const(1)
+_BACK = const(2)
+_HEADER = const(4)
+_ENTRY_STAMP = const(2)
+_WEIGHT = const(3)
+_NEXT_WEIGHTED = const(4)
+_BUCKET = const(5)
+_NEXT_IN_BUCKET = const(6)
+_NODE = const(7)
+_ENTRY_SIZE = const(16)
+_SCATTER = const(0x2C9277B5)
+_BASE_HIGH = const(0)
+_BASE_LOW = const(1)
+_ROWS = const(2)
+_UNMINED = const(8)
+_HELD = const(11)
+_OLDEST_STAMP = const(15)
+_NEXT_STAMP = const(16)
+_WALKS = const(19)
+_CHANGE = const(22)
+_KEPT = const(23)
+_ENTERED = const(32)
+_CELL = const(33)
+_CHOSEN = const(34)
+_TABLE = const(40)
+_TABLE_SIZE = const(41)
+_TABLE_CLEAR = const(42)
+_MISSES = const(43)
+
+
+@micropython.viper
+def project(state: ptr32) -> int:
+    """Add X, whose items are marked with their cells, counts and all.
+
+    X's own node is _ENTERED. If that is closed already, so are all these itemsets: only stamps
+    later than X's can rise, and the records before it need not be read.
+    Returns 0 if the table or the array fills; no value has changed then.
+    """
+    entry = ptr16(state)
+    at = 0
+    nodes = state[_BASE_HIGH] << 16 | state[_BASE_LOW]
+    closed_since = ptr16(state[_ENTERED] * _NODE_SIZE + nodes)[_STAMP]
+    state[_KEPT] = closed_since + 1 if closed_since else state[_OLDEST_STAMP]
+    at = int(_gather(state))
+    if not at:
+        return 0
+    top = at
+    table = state[_TABLE] + nodes
+    first = state[_TABLE_SIZE] >> 3
+    ptr16(first + table)[_NODE] = state[_ENTERED]
+    repeats = ptr16(state[_UNMINED] + nodes)[_REPEATS]
+    if closed_since:  # nothing can fail, so count() may add as it goes
+        state[_CHANGE] = repeats
+        repeats = 0
+    count(state)
+    state[_CELL] = _HEADER
+    while at - first:
+        at -= _ENTRY_SIZE
+        entry = ptr16(at + table)
+        ptr16(entry[_BUCKET] + table)[0] = 0
+        if not entry[_NODE]:
+            state[_ENTERED] = 0
+            state[_CHOSEN] = ptr32(entry)[0]
+            enter(state)
+            if not state[_ENTERED]:
+                return 0
+            entry[_NODE] = state[_ENTERED]
+    state[_TABLE_CLEAR] = 1
+    met = 0
+    while top - first:
+        top -= _ENTRY_SIZE
+        entry = ptr16(top + table)
+        met += entry[_WEIGHT]
+        node = ptr16(entry[_NODE] * _NODE_SIZE + nodes)
+        node[_STAMP] = entry[_ENTRY_STAMP]
+        support = node[_COUNT] + repeats
+        if not node[_COUNT]:
+            itemset = ptr32(entry)[0]
+            support = 0
+            at = first
+            while at:
+                entry = ptr16(at + table)
+                support += int(ptr32(entry)[0] & itemset == itemset) * entry[_WEIGHT]
+                at = entry[_NEXT_WEIGHTED]
+        node[_COUNT] = support
+    if not closed_since:
+        # Where X meets few transactions it meets few paths, and walking is quicker.
+        misses = state[_MISSES] + 1 - (state[_MISSES] >> 6) if met * 8 < state[_HELD] else 0
+        state[_MISSES] = misses
+        state[_WALKS] = misses * misses >> 3
+    return 1
+
+
+@micropython.viper
+def _gather(state: ptr32) -> int:
+    """Fill the table from the records back to stamp _KEPT; return its end, or 0 if it overflows.
+
+    The records come newest first, X among them, and the table is kept closed under
+    intersection. So an itemset appears at the very record whose leaving will end it: its stamp.
+    """
+    at = 0
+    seen = 0
+    nodes = state[_BASE_HIGH] << 16 | state[_BASE_LOW]
+    marks = state[_ROWS] + nodes
+    table = state[_TABLE] + nodes
+    first = state[_TABLE_SIZE] >> 3
+    while not state[_TABLE_CLEAR] and first - at:
+        ptr32(at + table)[0] = 0
+        at += 4
+    state[_TABLE_CLEAR] = 0
+    buckets = first - 2
+    top = first
+    stamp = state[_NEXT_STAMP] + 1
+    earliest = state[_KEPT]
+    address = state[_UNMINED] + nodes
+    while stamp - earliest:
+        stamp -= 1
+        record = address
+        seen = 0
+        at = ptr16(record)[_LENGTH] * 2 + record
+        while at ^ record:
+            seen |= 1 << ptr16(ptr16(at)[_HEADER - 1] * 2 + marks)[_MARK]
+            at -= 2
+        address = at - ptr16(at)[_BACK]
+        seen >>= _HEADER
+        # First T ∩ X itself. Only if that is new can its intersections with the rest be.
+        itemset = seen
+        partner = 0
+        while itemset:
+            bucket = itemset * _SCATTER >> 20 & buckets
+            at = ptr16(bucket + table)[0]
+            while at and ptr32(at + table)[0] ^ itemset:
+                at = ptr16(at + table)[_NEXT_IN_BUCKET]
+            if not at:
+                if not state[_TABLE_SIZE] - top:
+                    return 0
+                at = top
+                top += _ENTRY_SIZE
+                entry = ptr16(at + table)
+                ptr32(entry)[0] = itemset
+                entry[_ENTRY_STAMP] = stamp
+                entry[_WEIGHT] = entry[_NEXT_WEIGHTED] = entry[_NODE] = 0
+                entry[_BUCKET] = bucket
+                entry[_NEXT_IN_BUCKET] = ptr16(bucket + table)[0]
+                ptr16(bucket + table)[0] = at
+            if not partner:
+                entry = ptr16(at + table)
+                weight = entry[_WEIGHT]
+                entry[_WEIGHT] = ptr16(record)[_REPEATS] + weight
+                if weight:
+                    break
+                entry[_NEXT_WEIGHTED] = ptr16(first + table)[_NEXT_WEIGHTED]
+                ptr16(first + table)[_NEXT_WEIGHTED] = at if at - first else 0
+                partner = first if entry[_ENTRY_STAMP] - stamp else at
+            while partner - first:  # most intersections are known, and first in their buckets
+                partner -= _ENTRY_SIZE
+                itemset = ptr32(partner + table)[0] & seen
+                if itemset:
+                    at = ptr16((itemset * _SCATTER >> 20 & buckets) + table)[0]
+                    if not at or ptr32(at + table)[0] ^ itemset:
+                        break
+            else:
+                break
+    return top
