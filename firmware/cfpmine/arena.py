@@ -24,8 +24,8 @@ if TYPE_CHECKING:
 _NODE_SIZE = const(12)
 _NAME_LENGTH = const(1)
 _FIRST_ITEM = const(2)
-_LENGTH = const(0)
-_HEADER = const(4)
+_LENGTH = const(3)
+_HEADER = const(8)
 _BASE_HIGH = const(0)
 _BASE_LOW = const(1)
 _ROWS = const(2)
@@ -94,7 +94,7 @@ class Arena:
         state[_ROWS] = _NODE_SIZE
         for field in (_OLDEST, _NEWEST, _UNMINED, _DRAFT):
             state[field] = _NODE_SIZE + 2 * _FIRST_ITEM
-        self._draft_room = 2 * (2 * _HEADER + limits.max_items)  # a full draft, and the next header
+        self._draft_room = 2 * (_HEADER + limits.max_items)  # a full draft, and the next header
         self.text_room = _TEXT_ROOM
         self.text_at = self.size  # where the text region starts,
         self.text_length = 0  # and how much of it holds an unfinished line
@@ -190,7 +190,7 @@ class Arena:
     def _move_window(self, to: int) -> None:
         state = self.state
         start = state[_OLDEST]
-        end = state[_DRAFT] + 2 * (_HEADER + self.cell(state[_DRAFT], _LENGTH))
+        end = state[_DRAFT] + _HEADER + 2 * self.cell(state[_DRAFT], _LENGTH)
         copy(self.block, to, self.block, start, end)
         for field in range(_OLDEST, _DRAFT + 1):
             state[field] += to - start
@@ -201,17 +201,15 @@ class Arena:
             if size < self.size:
                 self.deal(size)
                 self._cut(size)
-                self.size = size
             else:
                 self._cut(self.size)
-                try:
-                    while len(self.block) < size + len(_TRAILER):
-                        self.block.extend(self.state)  # any buffer at hand will do
-                finally:
-                    self.size = min(size, len(self.block) - len(_TRAILER))
-                    self._cut(self.size)
+                self._spent = bytearray()  # the old one would dangle if the block moved
+                filling = memoryview(self.state)  # any words at hand will do
+                while len(self.block) - len(_TRAILER) < size:
+                    self.block.extend(filling[: (size + len(_TRAILER) - len(self.block)) // 4])
         except MemoryError:
             pass  # keep what was had; the governor will try again
+        self.size = len(self.block) - len(_TRAILER)
         self._locate()
         self.pack()
         self.deal(self.size)

@@ -23,8 +23,8 @@ _RANK = const(2)
 _SAME_HASH = const(4)
 _FIRST_ITEM = const(2)
 _UNRANKED = const(0x8000)
-_LENGTH = const(0)
-_HEADER = const(4)
+_LIST = const(6)
+_HEADER = const(8)
 _BASE_HIGH = const(0)
 _BASE_LOW = const(1)
 _ROWS = const(2)
@@ -167,15 +167,15 @@ def _visit_window(state: ptr32, renumber: int):  # type: ignore[no-untyped-def]
     marks = ptr16(state[_ROWS] + nodes)
     at = state[_OLDEST]
     while at <= state[_DRAFT]:
-        record = ptr16(nodes + at)
-        end = _HEADER + record[_LENGTH]
-        at += end * 2
-        while end - _HEADER:
-            end -= 1
+        items = ptr16(at + nodes + _LIST)
+        cell = items[0]
+        at += cell * 2 + _HEADER
+        while cell:
             if renumber:
-                record[end] = marks[record[end]]
+                items[cell] = marks[items[cell]]
             else:
-                marks[record[end]] = 1
+                marks[items[cell]] = 1
+            cell -= 1
 
 
 @micropython.viper

@@ -23,10 +23,10 @@ if TYPE_CHECKING:
 _NODE_SIZE = const(12)
 _NAME_LENGTH = const(1)
 _FIRST_ITEM = const(2)
-_LENGTH = const(0)
-_REPEATS = const(1)
-_LEVEL = const(3)
-_HEADER = const(4)
+_REPEATS = const(0)
+_LEVEL = const(2)
+_LIST = const(6)
+_HEADER = const(8)
 _BASE_HIGH = const(0)
 _BASE_LOW = const(1)
 _ROWS = const(2)
@@ -78,20 +78,21 @@ def _narrow(state: ptr32, level: int, item: int) -> int:
     count = 0
     at = state[_OLDEST]
     while at < state[_DRAFT]:
-        record = ptr16(nodes + at)
-        end = _HEADER + record[_LENGTH]
-        at += end * 2
+        record = ptr16(at + nodes)
+        items = ptr16(at + nodes + _LIST)
+        at += items[0] * 2 + _HEADER
         if record[_LEVEL] >= level:
             record[_LEVEL] = level
-            cell = end
-            while item and cell - _HEADER and record[cell - 1] ^ item:
+            cell = items[0]
+            while item and cell and items[cell] ^ item:
                 cell -= 1
-            if cell - _HEADER or not item:
+            if cell or not item:
                 record[_LEVEL] = level + 1
                 count += record[_REPEATS]
-                while end - _HEADER:
-                    end -= 1
-                    marks[record[end]] = marks[record[end]] + record[_REPEATS]
+                cell = items[0]
+                while cell:
+                    marks[items[cell]] = marks[items[cell]] + record[_REPEATS]
+                    cell -= 1
     return count
 
 

@@ -51,7 +51,6 @@ _TREE_FULL = const(1)
 _WINDOW_FULL = const(2)
 
 _REVIEW_PERIOD = const(128)  # transactions
-_HEAP_PERIOD_MS = const(500)  # counting a board's free heap takes milliseconds
 _HEAP_MARGIN = const(1024)
 _SMALLEST_BLOCK = const(4096)
 _LONGEST_PATIENCE = const(6)  # windows between tries at returning
@@ -63,6 +62,11 @@ _SMALL = const((1 << 29) - 1)  # counters wrap here, to stay small ints
 _FULL = const(32)
 _EASED = const(16)
 _ROOMY = const(8)
+
+
+def _heap_period() -> int:
+    """Changes about twice a second: counting a board's free heap takes milliseconds."""
+    return int(time.ticks_ms() >> 9)  # type: ignore[attr-defined]
 
 
 class Governor:
@@ -86,7 +90,7 @@ class Governor:
         self.out_of_room = False  # algorithm="cfp-mine" owes its caller an error
         self.keeps_window = self._limits.algorithm != "lc-clostream"
         self._until_review = self._until_adjust = self._adjust_period = _REVIEW_PERIOD
-        self._until_return = self._patience = self._looked_at = 0
+        self._until_return = self._patience = self._looked_in = 0
         self._returning = False
         state[_WINDOW] = self._limits.window if self.keeps_window else 1
         state[_HELD] = state[_GONE] = 0
@@ -114,11 +118,8 @@ class Governor:
         state = self._state
         self.edition = self.edition + 1 & _SMALL
         self.log.advance(transactions)
-        if self._until_return:
-            self._until_return -= transactions
-            due = not self._until_return
-        else:
-            due = False
+        due = self._until_return == transactions
+        self._until_return = max(self._until_return - transactions, 0)
         if state[_MODE] == _LC_CLOSTREAM:
             self.lossy.advance(transactions)
         if short:
@@ -130,9 +131,7 @@ class Governor:
         self._until_review -= transactions
         if not self._until_review:
             self._review()
-        if self._limits.min_free and (
-            abs(time.ticks_diff(time.ticks_ms(), self._looked_at)) >= _HEAP_PERIOD_MS
-        ):
+        if self._limits.min_free and _heap_period() != self._looked_in:
             self.check_heap()
 
     def _review(self) -> None:
@@ -178,12 +177,13 @@ class Governor:
         return enough
 
     def check_heap(self) -> None:
-        self._looked_at = time.ticks_ms()
+        self._looked_in = _heap_period()
         arena, min_free = self.arena, self._limits.min_free
-        if not min_free or arena.size == arena.budget and gc.mem_free() >= min_free:
+        mem_free = gc.mem_free  # type: ignore[attr-defined]
+        if not min_free or arena.size == arena.budget and mem_free() >= min_free:
             return
         gc.collect()
-        surplus = gc.mem_free() - min_free
+        surplus = mem_free() - min_free
         before = arena.size
         size = min(max(before + surplus - _HEAP_MARGIN & -4, _SMALLEST_BLOCK), arena.budget)
         if surplus < 0 and size < before:

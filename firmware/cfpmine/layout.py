@@ -39,12 +39,14 @@ _SAME_HASH = const(4)
 _FIRST_ITEM = const(2)
 _UNRANKED = const(0x8000)  # until an adjustment ranks it, an item follows in order of arrival
 
-# A window record: a run of equal transactions.
-_LENGTH = const(0)
-_REPEATS = const(1)
-_BACK = const(2)  # bytes back to the record before
-_LEVEL = const(3)  # how deep an exact search has kept this record
-_HEADER = const(4)
+# A window record: a run of equal transactions. It ends in its item list, which is the
+# number of items and then the items, so that they are cells 1 to list[0].
+_REPEATS = const(0)
+_BACK = const(1)  # bytes back to the record before
+_LEVEL = const(2)  # how deep an exact search has kept this record
+_LENGTH = const(3)
+_LIST = const(6)  # bytes before the item list
+_HEADER = const(8)  # bytes before the first item
 
 # Projection's table is its buckets, an eighth of it, and then its entries, which are known by
 # their offsets in it. An entry's first word is its itemset, a bit for each item of X.
@@ -78,11 +80,11 @@ _NEXT_STAMP = const(16)
 _MODE = const(17)
 _INTERRUPTED = const(18)  # the addition of _UNMINED ran out of nodes part of the way
 _WALKS = const(19)  # additions to make by walking the tree before projection is tried again
-_LOCATING = const(20)  # 1 while an addition is by projection
+_PROJECTING = const(20)  # 1 while an addition is by projection
 _SWEPT = const(21)  # a sweep's record,
 _CHANGE = const(22)  # what it adds,
 _KEPT = const(23)  # and the least stamp, or f + delta, that it keeps
-_ARRIVAL = const(24)  # what the draft is to the next slide
+_ARRIVAL = const(24)  # for the next slide: _NEW, the draft; or how many repeats of the newest
 _RUN_OPEN = const(25)  # the newest record may still take repeats
 _QUOTA = const(26)  # transactions still to take before returning to the caller
 _MAX_ITEMS = const(27)
@@ -91,7 +93,7 @@ _BUCKETS = const(29)  # index of the first hash bucket, in 16-bit cells of the s
 _BUCKET_MASK = const(30)
 _MULTIPLIER = const(31)  # the name hash's secret key
 _ENTERED = const(32)  # the node that enter starts from and ends at,
-_CELL = const(33)  # where it starts in X,
+_CELL = const(33)  # the cell of X that it starts at,
 _CHOSEN = const(34)  # and which items it follows
 _STEPPED = const(35)  # lines gather in the draft until the step is ended
 _CURSOR = const(36)  # where reading stopped in the caller's text
@@ -109,10 +111,8 @@ _PINNED = const(47)  # items below this one are never collected
 _SCRATCH = const(48)
 
 _ALL = const((1 << 30) - 1)  # as _CHOSEN
+_NEW = const(1 << 16)  # as _ARRIVAL
 
-# Arrivals, besides 0 for none.
-_NEW = const(1)
-_REPEAT = const(2)
 
 # Modes: what the tree holds.
 _CFP_MINE = const(0)

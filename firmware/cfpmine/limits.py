@@ -8,6 +8,10 @@ from micropython import const
 from .levels import ENTRY_WORDS, LEVELS, edge_keys
 from .support import MILLION, is_count, share_of
 
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from typing import Any
+
 # From layout.py
 _NODE_SIZE = const(12)
 _SCRATCH = const(48)
@@ -54,7 +58,7 @@ class Limits:
 
         self.levels = []
         pinned = 0
-        scratch = array("I", range(_SCRATCH + 2))
+        scratch: Any = array("i", range(_SCRATCH + 2))
         for sensor, edges in (levels or {}).items():
             names = [f"{sensor}={level}" for level in LEVELS]
             longest = len(names[2].encode())

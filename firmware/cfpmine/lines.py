@@ -23,8 +23,7 @@ _NAME_LENGTH = const(1)
 _RANK = const(2)
 _SAME_HASH = const(4)
 _UNRANKED = const(0x8000)
-_LENGTH = const(0)
-_HEADER = const(4)
+_LIST = const(6)
 _BASE_HIGH = const(0)
 _BASE_LOW = const(1)
 _ROWS = const(2)
@@ -44,8 +43,7 @@ _CURSOR = const(36)
 _MAX_NAME = const(37)
 _ROW_ROOM = const(39)
 _LEVELS = const(46)
-_NEW = const(1)
-_REPEAT = const(2)
+_NEW = const(1 << 16)
 _DONE = const(0)
 _NAMES_FULL = const(3)
 _COMMAND = const(5)
@@ -54,7 +52,7 @@ _LONG_NAME = const(7)
 _MANY_ITEMS = const(8)
 _LONG_LINE = const(9)
 
-# What a byte means. Only the first two kinds end a name.
+# What a byte means, as bits. Only the first two kinds end a name.
 _SEPARATOR = const(1)
 _LINE_END = const(2)
 _PARTING = const(3)
@@ -86,32 +84,41 @@ def read_lines(at: int, text: ptr8, kinds: ptr8, state: ptr32, stop: int) -> int
     """Mine the lines of text[at:stop], until the quota is met or something is amiss.
 
     A line's items go to the draft, all or none; marks keep out those that it has already.
-    _CURSOR is left at the first line not yet taken.
+    _CURSOR is left at the first line not yet taken. A call a name would double the time, so
+    the look-up is in here too.
     """
     nodes = state[_BASE_HIGH] << 16 | state[_BASE_LOW]
     rows = state[_ROWS] + nodes
     multiplier = state[_MULTIPLIER]
     outcome = _DONE
     state[_CURSOR] = at
-    previous = previous_end = 0  # the latest line that was a transaction
+    period = 0  # bytes back to the latest line that was a transaction, if any
     while stop - at and state[_QUOTA] and not outcome:
-        start = previous
-        while previous_end - start and not text[at] ^ text[start]:
-            at += 1
-            start += 1
-        if previous_end and not previous_end - start:
-            state[_CURSOR] = at
-            state[_QUOTA] = state[_QUOTA] - 1
-            state[_ARRIVAL] = _REPEAT
-            outcome = int(slide(state))
-            continue
-        at = state[_CURSOR]
-        draft = ptr16(state[_DRAFT] + nodes)
-        end = draft[_LENGTH] + _HEADER
-        cell = _HEADER
-        while end - cell:
+        if period:
+            # Text that repeats what is a period before it needs no reading.
+            start = at
+            end = state[_QUOTA] * period + at
+            if end > stop:
+                end = stop
+            while at ^ end and not text[at - period] ^ text[at]:
+                at += 1
+            repeats = 0
+            while at - start >= period:
+                start += period
+                repeats += 1
+            at = start
+            if repeats:
+                state[_CURSOR] = at
+                state[_QUOTA] = state[_QUOTA] - repeats
+                state[_ARRIVAL] = repeats
+                outcome = int(slide(state))
+                continue
+
+        draft = ptr16(state[_DRAFT] + nodes + _LIST)
+        size = cell = draft[0]
+        while cell:
             ptr16(draft[cell] * 2 + rows)[_MARK] = 1
-            cell += 1
+            cell -= 1
         blank = 1
         kind = kinds[text[at]]
         if kind & _BANG:
@@ -120,6 +127,7 @@ def read_lines(at: int, text: ptr8, kinds: ptr8, state: ptr32, stop: int) -> int
             while not kinds[text[at]] & _LINE_END:
                 at += 1
         while not outcome:
+            # Find the next name, hashing it on the way. A lone dash is no name.
             while kinds[text[at]] & _SEPARATOR:
                 at += 1
             if kinds[text[at]] & _LINE_END:
@@ -139,6 +147,8 @@ def read_lines(at: int, text: ptr8, kinds: ptr8, state: ptr32, stop: int) -> int
                 at += 1
             length = at - start
             blank = 0
+
+            # Look it up. A new one may be a reading, or else gets a row.
             bucket = (digest >> 16 & state[_BUCKET_MASK]) + state[_BUCKETS]
             item = ptr16(state)[bucket]
             while item:
@@ -163,36 +173,38 @@ def read_lines(at: int, text: ptr8, kinds: ptr8, state: ptr32, stop: int) -> int
                     ptr16(state)[bucket] = item
                 row = ptr16(item * 2 + rows)
             if not row[_MARK]:
-                if not end - _HEADER - state[_MAX_ITEMS]:
+                if not state[_MAX_ITEMS] - size:
                     outcome = _MANY_ITEMS
                     break
                 row[_MARK] = 1
-                draft[end] = item
-                end += 1
+                size += 1
+                draft[size] = item
 
-        newest = ptr16(state[_NEWEST] + nodes)
-        cell = newest[_LENGTH] + _HEADER
+        # The line is over. Tell a repeat while the marks are still there, then slide.
+        newest = ptr16(state[_NEWEST] + nodes + _LIST)
         arrival = _NEW
-        if not cell - end and state[_RUN_OPEN]:
-            while cell - _HEADER and ptr16(newest[cell - 1] * 2 + rows)[_MARK]:
+        if not newest[0] - size and state[_RUN_OPEN]:
+            cell = size
+            while cell and ptr16(newest[cell] * 2 + rows)[_MARK]:
                 cell -= 1
-            if not cell - _HEADER:
-                arrival = _REPEAT
-        cell = _HEADER
-        while end - cell:
+            if not cell:
+                arrival = 1  # the same items, however they were spelled
+        cell = size
+        while cell:
             ptr16(draft[cell] * 2 + rows)[_MARK] = 0
-            cell += 1
+            cell -= 1
         if at - state[_CURSOR] > state[_MAX_LINE]:
             outcome = _LONG_LINE
         if not outcome:
             at += 1
-            start = state[_CURSOR]
+            length = at - state[_CURSOR]
             state[_CURSOR] = at
+            if period:
+                period += length
             if not blank:
-                draft[_LENGTH] = end - _HEADER
+                draft[0] = size
                 if not state[_STEPPED]:
-                    previous = start
-                    previous_end = at
+                    period = length
                     state[_QUOTA] = state[_QUOTA] - 1
                     state[_ARRIVAL] = arrival
                     outcome = int(slide(state))

@@ -151,7 +151,7 @@ class Miner:
             "items": sum(1 for _ in arena.items()),
             "memory": self._limits.memory - arena.budget + arena.size,
             "used": self._limits.memory - arena.budget + arena.used(),
-            "free_heap": gc.mem_free(),
+            "free_heap": gc.mem_free(),  # type: ignore[attr-defined]
             "refused": self._reader.refused,
             "adjustments": governor.adjustments,
             "switches": governor.switches,

@@ -19,10 +19,9 @@ _COUNT = const(0)
 _STAMP = const(1)
 _NODE_SIZE = const(12)
 _MARK = const(0)
-_LENGTH = const(0)
-_REPEATS = const(1)
-_BACK = const(2)
-_HEADER = const(4)
+_REPEATS = const(0)
+_BACK = const(1)
+_LENGTH = const(3)
 _ENTRY_STAMP = const(2)
 _WEIGHT = const(3)
 _NEXT_WEIGHTED = const(4)
@@ -39,6 +38,7 @@ _HELD = const(11)
 _OLDEST_STAMP = const(15)
 _NEXT_STAMP = const(16)
 _WALKS = const(19)
+_PROJECTING = const(20)
 _CHANGE = const(22)
 _KEPT = const(23)
 _ENTERED = const(32)
@@ -51,31 +51,33 @@ _MISSES = const(43)
 
 
 @micropython.viper
-def project(state: ptr32) -> int:
-    """Add X, whose items are marked with their cells, counts and all.
+def project(state: ptr32):  # type: ignore[no-untyped-def]
+    """Add X, whose own node is _ENTERED, counts and all.
 
-    X's own node is _ENTERED. If that is closed already, so are all these itemsets: only stamps
-    later than X's can rise, and the records before it need not be read.
-    Returns 0 if the table or the array fills; no value has changed then.
+    If the table overflows, _PROJECTING ends as 0; if the array fills, _ENTERED does. No value
+    has changed then.
+
+    If X is closed already, so are all these itemsets: only stamps later than X's can rise,
+    and the records before it need not be read.
     """
     entry = ptr16(state)
     at = 0
     nodes = state[_BASE_HIGH] << 16 | state[_BASE_LOW]
     closed_since = ptr16(state[_ENTERED] * _NODE_SIZE + nodes)[_STAMP]
     state[_KEPT] = closed_since + 1 if closed_since else state[_OLDEST_STAMP]
-    at = int(_gather(state))
-    if not at:
-        return 0
-    top = at
+    top = int(_gather(state))
+    if not top:
+        state[_PROJECTING] = 0
+        return
     table = state[_TABLE] + nodes
     first = state[_TABLE_SIZE] >> 3
     ptr16(first + table)[_NODE] = state[_ENTERED]
     repeats = ptr16(state[_UNMINED] + nodes)[_REPEATS]
-    if closed_since:  # nothing can fail, so count() may add as it goes
-        state[_CHANGE] = repeats
-        repeats = 0
+    state[_CHANGE] = repeats if closed_since else 0  # only then can nothing fail after it
     count(state)
-    state[_CELL] = _HEADER
+    repeats -= state[_CHANGE]
+    state[_CELL] = 0
+    at = top
     while at - first:
         at -= _ENTRY_SIZE
         entry = ptr16(at + table)
@@ -85,9 +87,10 @@ def project(state: ptr32) -> int:
             state[_CHOSEN] = ptr32(entry)[0]
             enter(state)
             if not state[_ENTERED]:
-                return 0
+                return
             entry[_NODE] = state[_ENTERED]
     state[_TABLE_CLEAR] = 1
+
     met = 0
     while top - first:
         top -= _ENTRY_SIZE
@@ -96,7 +99,7 @@ def project(state: ptr32) -> int:
         node = ptr16(entry[_NODE] * _NODE_SIZE + nodes)
         node[_STAMP] = entry[_ENTRY_STAMP]
         support = node[_COUNT] + repeats
-        if not node[_COUNT]:
+        if not node[_COUNT]:  # a new itemset: add up the transactions that hold it
             itemset = ptr32(entry)[0]
             support = 0
             at = first
@@ -110,7 +113,6 @@ def project(state: ptr32) -> int:
         misses = state[_MISSES] + 1 - (state[_MISSES] >> 6) if met * 8 < state[_HELD] else 0
         state[_MISSES] = misses
         state[_WALKS] = misses * misses >> 3
-    return 1
 
 
 @micropython.viper
@@ -141,10 +143,10 @@ def _gather(state: ptr32) -> int:
         seen = 0
         at = ptr16(record)[_LENGTH] * 2 + record
         while at ^ record:
-            seen |= 1 << ptr16(ptr16(at)[_HEADER - 1] * 2 + marks)[_MARK]
+            seen |= 1 << ptr16(ptr16(at)[_LENGTH] * 2 + marks)[_MARK]
             at -= 2
         address = at - ptr16(at)[_BACK]
-        seen >>= _HEADER
+        seen = seen >> 1 << 1  # an item that is not in X has mark 0
         # First T ∩ X itself. Only if that is new can its intersections with the rest be.
         itemset = seen
         partner = 0

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from .limits import Limits
 
 # From layout.py
-_LENGTH = const(0)
+_LENGTH = const(3)
 _ROW_TOP = const(5)
 _DRAFT = const(9)
 _QUOTA = const(26)
@@ -162,13 +162,13 @@ class Reader:
         arena.deal(arena.size)
         return True
 
-    def _read_kept(self, start: int, end: int, syntax: bytearray) -> None:
+    def _read_kept(self, start: int, end: int, syntax: "Any") -> None:
         block = self._arena.block
         block[end] = 10
         self._read(block, start, end + 1, syntax, 1, False)
 
     def _read(
-        self, text: "Any", start: int, stop: int, syntax: bytearray, limit: int, commands: bool
+        self, text: "Any", start: int, stop: int, syntax: "Any", limit: int, commands: bool
     ) -> int:
         """Read whole lines until the governor is due or one is bad; return where it stopped."""
         governor, state = self._governor, self._arena.state

@@ -16,9 +16,9 @@ if TYPE_CHECKING:
     from .governor import Governor
 
 # From layout.py
-_LENGTH = const(0)
-_REPEATS = const(1)
-_HEADER = const(4)
+_REPEATS = const(0)
+_LENGTH = const(3)
+_HEADER = const(8)
 _OLDEST = const(6)
 _DRAFT = const(9)
 _HELD = const(11)
@@ -139,12 +139,12 @@ class Report:
         self._check()
         at = arena.state[_OLDEST]
         while self.window and at < arena.state[_DRAFT]:
-            end = _HEADER + arena.cell(at, _LENGTH)
-            names = sorted(arena.name(arena.cell(at, cell)) for cell in range(_HEADER, end))
+            length = arena.cell(at, _LENGTH)
+            names = sorted(arena.name(arena.cell(at + _HEADER, cell)) for cell in range(length))
             for _ in range(arena.cell(at, _REPEATS)):
                 yield names[:]
                 self._check()
-            at += 2 * end
+            at += _HEADER + 2 * length
 
     def _filter(self, found: "Found", required: list[int]) -> "Found":
         for itemset in found:

@@ -1,6 +1,8 @@
 """The passes over the CFP-Tree, shared by CFP-Mine and LC-CloStream.
 
-X is the transaction being added: the record at _UNMINED, with its items in order.
+X is the transaction being added: the record at _UNMINED, in order of rank, each of its items
+marked with its cell. The passes take their arguments from the state, because on a board each
+real argument costs a call a microsecond. Their first locals are the ones that get registers.
 """
 
 import micropython
@@ -22,8 +24,7 @@ _MARK = const(0)
 _NAME_LENGTH = const(1)
 _RANK = const(2)
 _FIRST_ITEM = const(2)
-_LENGTH = const(0)
-_HEADER = const(4)
+_LIST = const(6)
 _NEXT_IN_BUCKET = const(6)
 _NODE = const(7)
 _SCATTER = const(0x2C9277B5)
@@ -35,7 +36,7 @@ _NODE_COUNT = const(4)
 _ROW_TOP = const(5)
 _UNMINED = const(8)
 _MODE = const(17)
-_LOCATING = const(20)
+_PROJECTING = const(20)
 _SWEPT = const(21)
 _CHANGE = const(22)
 _KEPT = const(23)
@@ -45,7 +46,6 @@ _CHOSEN = const(34)
 _TABLE = const(40)
 _TABLE_SIZE = const(41)
 _SCRATCH = const(48)
-_ALL = const((1 << 30) - 1)
 
 _VISITED = const(1)
 
@@ -54,21 +54,19 @@ _VISITED = const(1)
 def enter(state: ptr32):  # type: ignore[no-untyped-def]
     """Follow some of X's items down from the node _ENTERED, making the nodes that lack.
 
-    _CHOSEN has a bit for each item, from X's cell _CELL on; _ALL chooses any
-    number. _ENTERED starts as 0 for
-    the top of the tree. It ends as the last node, or as 0 if the array is full.
+    _CHOSEN has a bit for each item from cell _CELL on. _ENTERED starts as 0 for the top of the
+    tree. It ends as the last node, or as 0 if the array is full.
     """
-    node = ptr16(state)
     link = state[_ENTERED]
+    node = ptr16(state)
     nodes = state[_BASE_HIGH] << 16 | state[_BASE_LOW]
     rows = state[_ROWS] + nodes
-    record = ptr16(state[_UNMINED] + nodes)
+    items = ptr16(state[_UNMINED] + nodes + _LIST)
     chosen = state[_CHOSEN]
     cell = state[_CELL]
-    end = record[_LENGTH] + _HEADER
-    while chosen and end - cell:
+    while chosen:
         if chosen & 1:
-            item = record[cell]
+            item = items[cell]
             row = ptr16(item * 2 + rows)
             parent = link * _NODE_SIZE + nodes if link else item * 2 + rows
             before = ptr16(parent + (_CHILD - _SIBLING) * 2)  # as if an elder sibling
@@ -88,22 +86,24 @@ def enter(state: ptr32):  # type: ignore[no-untyped-def]
                 node = ptr16(link * _NODE_SIZE + nodes)
                 state[_FREE] = node[_NEXT]
                 state[_NODE_COUNT] = state[_NODE_COUNT] + 1
-                node[_ITEM] = item | state[_LOCATING] ^ _VISITED  # a walk need not visit it
+                node[_ITEM] = state[_PROJECTING] ^ _VISITED | item  # a walk need not visit it
                 node[_SIBLING] = before[_SIBLING]
                 before[_SIBLING] = link
                 node[_NEXT] = row[_NEXT]
                 row[_NEXT] = link
-        chosen = chosen >> 1 | chosen & 1 << 29
+            if not items[0] - cell:
+                break
+        chosen = chosen >> 1 | chosen & 1 << 29  # a full set of bits never runs out
         cell += 1
     state[_ENTERED] = link
 
 
 @micropython.viper
-def intersect(state: ptr32) -> int:
+def intersect(state: ptr32):  # type: ignore[no-untyped-def]
     """For each closed itemset Y, raise the value of the node for Y ∩ X to Y's.
 
-    X's items are marked with their cells. The values are those from before X, so the pass can
-    be repeated: it returns 0 if the array fills, and is run again once there is room.
+    The values are those from before X, so the pass can be repeated: if the array fills, it
+    stops with _ENTERED 0, and is run again once there is room.
 
     Only paths that meet X matter. Each item's chain gives the nodes where they first do:
     those that no walk from an earlier item has visited. `target` follows each walk as the
@@ -113,13 +113,13 @@ def intersect(state: ptr32) -> int:
     link = 0
     nodes = state[_BASE_HIGH] << 16 | state[_BASE_LOW]
     rows = state[_ROWS] + nodes
-    record = ptr16(state[_UNMINED] + nodes)
+    items = ptr16(state[_UNMINED] + nodes + _LIST)
     state[_CHOSEN] = 1
     depth = _SCRATCH
-    cell = _HEADER
-    while record[_LENGTH] + _HEADER - cell:
-        row = ptr16(record[cell] * 2 + rows)
-        chain = row
+    cell = 0
+    while items[0] - cell:
+        cell += 1
+        chain = row = ptr16(items[cell] * 2 + rows)
         while chain[_NEXT]:
             link = chain[_NEXT]
             node = ptr16(link * _NODE_SIZE + nodes)
@@ -137,8 +137,8 @@ def intersect(state: ptr32) -> int:
                 state[_ENTERED] = 0
                 state[_CELL] = cell
                 enter(state)
-                if state[_ENTERED]:  # it has joined the chain behind us
-                    ptr16(state[_ENTERED] * _NODE_SIZE + nodes)[_ITEM] = record[cell]
+                if row[_CHILD]:  # it has joined the chain behind us, so it is no longer to visit
+                    ptr16(row[_CHILD] * _NODE_SIZE + nodes)[_ITEM] = items[cell]
             target = row[_CHILD]
             sibling = above = 0  # above is the target of the node's parent
             while target:
@@ -181,41 +181,41 @@ def intersect(state: ptr32) -> int:
                         target = raised[_SIBLING]
                     else:
                         state[_ENTERED] = above
-                        state[_CELL] = ptr16(item * 2 + rows - 2)[_MARK]
+                        state[_CELL] = ptr16((item ^ _VISITED) * 2 + rows)[_MARK]
                         enter(state)
                         target = state[_ENTERED]
             else:
-                return 0
-        cell += 1
-    return 1
+                return
 
 
 @micropython.viper
 def count(state: ptr32):  # type: ignore[no-untyped-def]
-    """Add _CHANGE to the value of each closed itemset inside X, whose items are marked.
+    """Add _CHANGE to the value of each closed itemset inside X.
 
-    While _LOCATING, also give the entries of projection's table their nodes.
+    While _PROJECTING, also give the entries of projection's table their nodes.
     """
     node = ptr16(state)
     link = 0
     nodes = state[_BASE_HIGH] << 16 | state[_BASE_LOW]
     rows = state[_ROWS] + nodes
-    record = ptr16(state[_UNMINED] + nodes)
+    items = ptr16(state[_UNMINED] + nodes + _LIST)
     depth = _SCRATCH
-    cell = record[_LENGTH] + _HEADER
-    while cell - _HEADER:
+    cell = items[0]
+    while cell:
+        link = ptr16(items[cell] * 2 + rows)[_CHILD]
         cell -= 1
-        link = ptr16(record[cell] * 2 + rows)[_CHILD]
         itemset = 0
         while link:
             node = ptr16(link * _NODE_SIZE + nodes)
             mark = ptr16(node[_ITEM] * 2 + rows)[_MARK]
-            if mark:
+            if not mark:
+                link = node[_SIBLING]
+            else:
                 if node[_SIBLING]:
                     state[depth] = node[_SIBLING]
                     state[depth + 1] = itemset
                     depth += 2
-                itemset |= state[_LOCATING] << mark - _HEADER
+                itemset |= state[_PROJECTING] << mark
                 if ptr32(node)[0]:
                     ptr32(node)[0] = ptr32(node)[0] + state[_CHANGE]
                     if itemset:
@@ -228,8 +228,6 @@ def count(state: ptr32):  # type: ignore[no-untyped-def]
                                 break
                             at = ptr16(at + table)[_NEXT_IN_BUCKET]
                 link = node[_CHILD]
-            else:
-                link = node[_SIBLING]
             if not link and depth - _SCRATCH:
                 depth -= 2
                 link = state[depth]
@@ -241,28 +239,29 @@ def sweep(state: ptr32):  # type: ignore[no-untyped-def]
     """Add _CHANGE to the value of each closed itemset inside the record at _SWEPT.
 
     Those whose stamp (under LC-CloStream, f + delta) is below _KEPT are dropped, with the nodes
-    that led only to them. Marks end cleared. With _SWEPT 0 the whole tree is swept, and the
-    caller marks and clears all items. Arguments would cost a call a microsecond each.
+    that led only to them. With _SWEPT 0 the whole tree is swept, and the caller marks every item.
     """
     node = ptr16(state)
     link = 0
     nodes = state[_BASE_HIGH] << 16 | state[_BASE_LOW]
     rows = state[_ROWS] + nodes
-    record = ptr16(state[_SWEPT] + nodes)
-    end = record[_LENGTH] + _HEADER
-    cell = _HEADER
-    while end - cell:
-        ptr16(record[cell] * 2 + rows)[_MARK] = 1
+    items = ptr16(state[_SWEPT] + nodes + _LIST)
+    cell = 0
+    while items[0] - cell:
         cell += 1
+        ptr16(items[cell] * 2 + rows)[_MARK] = 1
     kept = uint(state[_KEPT]) << 16 - state[_MODE] * 8
     depth = _SCRATCH
-    item = _FIRST_ITEM
-    while cell - _HEADER if state[_SWEPT] else item - state[_ROW_TOP]:
-        if state[_SWEPT]:
+    unswept = state[_ROW_TOP] if state[_SWEPT] else _FIRST_ITEM
+    while cell or state[_ROW_TOP] - unswept:
+        if cell:
+            item = items[cell]
             cell -= 1
-            item = record[cell]
+        else:
+            item = unswept
+            unswept += (ptr16(item * 2 + rows)[_NAME_LENGTH] + _NODE_SIZE + 3 >> 2) * 2
+        link = ptr16(item * 2 + rows)[_CHILD]
         slot = item * 2 + state[_ROWS] + _CHILD * 2  # offset of the link to the node in hand
-        link = ptr16(slot + nodes)[0]
         while link:
             node = ptr16(link * _NODE_SIZE + nodes)
             if ptr16(node[_ITEM] * 2 + rows)[_MARK]:
@@ -276,7 +275,7 @@ def sweep(state: ptr32):  # type: ignore[no-untyped-def]
             else:
                 slot = link * _NODE_SIZE + _SIBLING * 2
                 link = node[_SIBLING]
-            while not link and depth - _SCRATCH:
+            while not link and depth - _SCRATCH:  # back up, past nodes whose children are done
                 depth -= 1
                 slot = state[depth]
                 done = ptr16(slot + nodes)[0] * _NODE_SIZE
@@ -288,11 +287,10 @@ def sweep(state: ptr32):  # type: ignore[no-untyped-def]
                     ptr16(slot + nodes)[0] = link
                     node[_ITEM] = 0
                     state[_NODE_COUNT] = state[_NODE_COUNT] - 1
-        if not state[_SWEPT]:
-            item += (ptr16(item * 2 + rows)[_NAME_LENGTH] + _NODE_SIZE + 3 >> 2) * 2
-    while end - cell:
-        ptr16(record[cell] * 2 + rows)[_MARK] = 0
-        cell += 1
+    cell = items[0]
+    while cell:
+        ptr16(items[cell] * 2 + rows)[_MARK] = 0
+        cell -= 1
 
 
 def sweep_with(state: ptr32, at: int, change: int, kept: int = 0) -> None:

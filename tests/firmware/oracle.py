@@ -6,7 +6,7 @@ def closed_itemsets(transactions):
     transactions = [frozenset(transaction) for transaction in transactions]
     closed = set()
     for transaction in transactions:
-        closed |= {transaction & other for other in closed}
+        closed |= {frozenset(transaction & other) for other in closed}
         closed.add(transaction)
     return {itemset: support(itemset, transactions) for itemset in closed if itemset}
 

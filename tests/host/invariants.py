@@ -32,8 +32,8 @@ class Memory:
         at = self.state[L.OLDEST]
         while at < self.state[L.DRAFT]:
             record = self.cells[at // 2 :]
-            yield at, record, list(record[L.HEADER : L.HEADER + record[L.LENGTH]])
-            at += 2 * (L.HEADER + record[L.LENGTH])
+            yield at, record, list(record[L.HEADER // 2 :][: record[L.LENGTH]])
+            at += L.HEADER + 2 * record[L.LENGTH]
         assert at == self.state[L.DRAFT]
 
 
@@ -56,7 +56,7 @@ def check_regions(memory):
         state[L.NEWEST],
         state[L.DRAFT],
         state[L.DRAFT_ROOM],
-        state[L.DRAFT_ROOM] + 2 * (2 * L.HEADER + state[L.MAX_ITEMS]),
+        state[L.DRAFT_ROOM] + 2 * (L.HEADER + state[L.MAX_ITEMS]),
         state[L.TABLE],
         state[L.TABLE] + state[L.TABLE_SIZE],
         arena.text_at,
@@ -65,7 +65,7 @@ def check_regions(memory):
         len(arena.block),
     ]
     assert borders == sorted(borders)
-    assert len(arena.block) + 4 * len(state) <= memory.arena.budget + 4 * len(state) + 4
+    assert len(arena.block) == arena.size + 4 <= arena.budget + 4
     assert not any(memory.node(0))
 
 

@@ -1,18 +1,15 @@
 """The firmware on CPython, where every access is checked, against brute force."""
 
 import gc
-import sys
-from pathlib import Path
 
+from cfpmine import Miner, OutOfRoom
+from cfpmine.adjust import adjust
+from cfpmine.collect import free_nodes
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 from invariants import L, check_invariants
-
-from cfpmine import Miner, OutOfRoom
-
-sys.path.append(str(Path(__file__).parents[1] / "firmware"))
-from oracle import Dice, as_text, check, closed_itemsets, counts, support  # noqa: E402
+from oracle import Dice, as_text, check, closed_itemsets, counts, support
 
 SEEDED = settings(
     derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -35,9 +32,6 @@ def test_every_window_is_exact(stream, window, memory):
 @settings(SEEDED, max_examples=60)
 @given(STREAMS, st.integers(0, 8))
 def test_adjusting_changes_no_answer_and_never_grows_the_tree(stream, spare_nodes):
-    from cfpmine.adjust import adjust
-    from cfpmine.collect import free_nodes
-
     miner = Miner(window=30, memory=16384)
     miner.feed(as_text(stream))
     arena = miner._arena
@@ -54,8 +48,6 @@ def test_adjusting_changes_no_answer_and_never_grows_the_tree(stream, spare_node
 @given(st.integers(0, 1000), st.sampled_from(["auto", "lc-clostream"]), st.booleans())
 def test_the_theorems_hold_wherever_an_addition_is_cut_short(seed, algorithm, projecting):
     """The array runs out at each new node in turn, and a switch or an eviction is forced."""
-    from cfpmine.collect import free_nodes
-
     stream = Dice(seed).transactions(14, 8, 60)
     for spare_nodes in range(100):
         miner = Miner(window=10, memory=16384, algorithm=algorithm)

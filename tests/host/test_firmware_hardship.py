@@ -1,0 +1,77 @@
+"""Allocations that fail, and names made to collide: the firmware on CPython."""
+
+import gc
+import itertools
+import random
+
+import pytest
+import uctypes
+from cfpmine import Miner
+from invariants import L, Memory, check_invariants
+from oracle import Dice, as_text, check
+
+STREAM = Dice(5).transactions(12, 9, 70)
+
+
+@pytest.mark.parametrize("failing", range(8))
+def test_each_allocation_of_a_squeeze_and_a_recovery_may_fail(monkeypatch, failing):
+    allocations = itertools.count()
+    failed = []
+
+    def allocate():
+        if next(allocations) == failing:
+            failed.append(failing)
+            raise MemoryError
+
+    class Block(bytearray):
+        def extend(self, more):
+            allocate()
+            super().extend(more)
+
+    def bytearray_at(address, size, real=uctypes.bytearray_at):
+        allocate()
+        return Block(real(address, size))
+
+    miner = Miner(12, 8192, min_free=100)
+    monkeypatch.setattr(uctypes, "bytearray_at", bytearray_at)
+    monkeypatch.setattr(gc, "collect", lambda: 0)
+    stream = []
+    for heap, most in ((3000, 5200), (20_000, 8192)):
+        monkeypatch.setattr(gc, "mem_free", lambda heap=heap: heap - len(miner._arena.block))
+        for _ in range(3):
+            miner.check_heap()
+            stream += STREAM
+            miner.feed(as_text(STREAM))
+            check_invariants(miner)
+            check(miner.report(2), stream)
+        assert most - 1024 <= miner.status()["memory"] <= most
+    assert failed and miner.algorithm == "cfp-mine"
+
+
+def longest_chain(miner):
+    memory = Memory(miner)
+
+    def length(item):
+        return 1 + length(memory.row(item)[L.SAME_HASH]) if item else 0
+
+    return max(map(length, memory.items))
+
+
+def test_names_that_collide_under_one_key_do_not_under_another():
+    random.seed(1)
+    known, other = Miner(100, 16384), Miner(100, 16384)
+    state = known._arena.state
+
+    def bucket(name):
+        digest = 0
+        for byte in name.encode():
+            digest = (digest + byte) * state[L.MULTIPLIER]
+        return digest >> 16 & state[L.BUCKET_MASK]
+
+    names = (name for name in map(str, itertools.count()) if bucket(name) == 0)
+    stream = [[name] for name in itertools.islice(names, 100)]
+    for miner in (known, other):
+        miner.feed(as_text(stream))
+        check(miner.report(), stream)
+    assert longest_chain(known) == 100
+    assert longest_chain(other) < 10
