@@ -1,10 +1,11 @@
 """Play a file's lines through the firmware, and collect its answers on the way."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from cfpmine_host.device import Device, Settings, open_port
-from cfpmine_host.errors import DeviceError
+from cfpmine_host.errors import CommandError, DeviceError
 from cfpmine_host.protocol import Message, Report
 
 _PIECE_BYTES = 1 << 14  # small enough for the progress bar to move on a serial link
@@ -26,8 +27,16 @@ def borrow_board(url: str, patience: float, settings: Settings) -> Iterator[Devi
             board.command("!reset")
             yield board
         finally:
-            with suppress(DeviceError):
-                board.command("\n!reset\n!reload")  # the line end is for a replay cut short
+            if not _restore(board):
+                print("The board is not back on its own settings: restart it.", file=sys.stderr)
+
+
+def _restore(board: Device) -> bool:
+    try:
+        # The first line end is for a replay that was cut short inside a line.
+        return "warning" not in board.ask("\n!reset\n!reload", "settings")
+    except CommandError:
+        return False
 
 
 def replay(

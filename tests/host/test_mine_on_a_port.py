@@ -58,6 +58,12 @@ def test_a_replay_neither_uses_nor_changes_the_boards_own_state(cfpmine, board):
         assert device.ask("!status", "status")["last"] == 0
 
 
+def test_a_board_that_cannot_go_back_to_its_settings_is_pointed_out(cfpmine, board):
+    assert "restart it" not in cfpmine("mine", "-", "--port", board.url, stdin="a").stderr
+    board.tamper = lambda line: line.replace(b'"settings",', b'"settings","warning":"no room",')
+    assert "restart it" in cfpmine("mine", "-", "--port", board.url, stdin="a").stderr
+
+
 def test_refused_settings_leave_the_board_mining(cfpmine, board):
     with open_port(board.url) as device:
         device.command("a b")
