@@ -2,7 +2,10 @@
 
 import gc
 
-from cfpmine.board.loop import Loop
+gc.threshold(4096)  # as in main.py
+from cfpmine.board.loop import Loop  # noqa: E402
+
+gc.threshold(-1)
 
 LEFT = 10 * 1024  # under min_free, and enough to write a report
 

@@ -91,7 +91,10 @@ function boot(flash, resetReason) {
   chip.onBreak = () => { throw new Error(`breakpoint at 0x${chip.core.PC.toString(16)}`); };
   chip.watchdog = chip.peripherals[0x40058];
   chip.watchdog.reason = resetReason;
-  chip.watchdog.onWatchdogTrigger = () => (resetDue = true);
+  chip.watchdog.onWatchdogTrigger = () => {
+    chip.watchdog.alarm.enable = false; // or it fires again at the same instant, for ever
+    resetDue = true;
+  };
   chip.usbCtrl.writeDelayMicroseconds = USB_PACKET_MICROS;
   usb = new USBCDC(chip.usbCtrl);
   usb.onSerialData = (bytes) => terminal?.write(Buffer.from(bytes));

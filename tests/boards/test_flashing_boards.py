@@ -4,6 +4,7 @@ import json
 
 import pytest
 from cfpmine_host.device import open_port
+from cfpmine_host.errors import DeviceError
 from sensor_streams import settle
 
 USERS_MAIN = b"import cfpmine  # a program of the user's own\n"
@@ -35,7 +36,7 @@ def test_the_watchdog_spares_the_loop_and_the_repl_but_not_a_hung_program(boot_f
     pico.wait(9)
     pico.run("import time; time.sleep(9)")
     assert pico.resets == 0
-    with pytest.raises(Exception, match="disconnected"):
+    with pytest.raises(DeviceError, match="disconnected"):
         pico.run("from cfpmine.board.loop import Loop; import time; Loop(); time.sleep(9)")
     assert pico.resets == 1
     assert settings_on(pico)["watchdog"] == 1

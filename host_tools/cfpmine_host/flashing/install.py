@@ -1,5 +1,6 @@
 """Change the files on a board. Each is checked before it takes the place of the old one."""
 
+import errno
 import hashlib
 import itertools
 from collections.abc import Mapping
@@ -87,9 +88,18 @@ class Installer:
         if self._digests(root) == wanted:
             return
         self._repl.exec(f"remove({_STAGING!r})")
-        for path, content in files.items():
-            self._make_parents(_STAGING + path)
-            self._repl.fs_writefile(_STAGING + path, content, chunk_size=_CHUNK)
+        try:
+            for path, content in files.items():
+                self._make_parents(_STAGING + path)
+                self._repl.fs_writefile(_STAGING + path, content, chunk_size=_CHUNK)
+        except OSError as error:
+            if error.errno != errno.ENOSPC:
+                raise
+            self._repl.exec(f"remove({_STAGING!r})")
+            raise DeviceError(
+                f"the board has too little free space for {root}. Remove some of its files "
+                "(`mpremote tree -s` lists them) and flash again."
+            ) from None
         if self._digests(_STAGING) != wanted:
             raise DeviceError(f"{root} was damaged on its way. Check the cable and flash again.")
         self._make_parents(root)

@@ -61,8 +61,7 @@ def raw_repl(port: str, board: Board) -> Iterator[SerialTransport]:
         yield repl
     except (TransportError, OSError) as error:
         raise DeviceError(
-            f"flashing stopped at {port}: {str(error).strip()}. "
-            "Check the cable and the board's free space, then flash again."
+            f"flashing stopped at {port}: {str(error).strip()}. Check the cable and flash again."
         ) from error
     finally:
         with suppress(OSError):  # the board may be gone
