@@ -13,7 +13,7 @@ gc.threshold(-1)
 
 
 async def mine(loop: Loop) -> None:
-    while not loop.ended:
+    while True:
         busy = loop.poll()
         await asyncio.sleep(0 if busy else 0.005)
 
@@ -31,11 +31,7 @@ async def announce_habits(loop: Loop, seconds: float) -> None:
 
 
 async def main(loop: Loop, seconds: float = 10) -> None:
-    announcer = asyncio.create_task(announce_habits(loop, seconds))
-    try:
-        await mine(loop)
-    finally:
-        announcer.cancel()
+    await asyncio.gather(mine(loop), announce_habits(loop, seconds))
 
 
 if __name__ == "__main__":

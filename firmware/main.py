@@ -6,9 +6,8 @@ if hasattr(sys, "executable"):
 
     unix.main()
 else:
-    # Or importing fragments the heap.
-    gc.threshold(4096)  # type: ignore
+    gc.threshold(4096)  # type: ignore  # garbage fragments the heap
     from cfpmine.board.loop import Loop
 
-    gc.threshold(-1)  # type: ignore
+    gc.threshold(12288)  # type: ignore
     Loop().run()

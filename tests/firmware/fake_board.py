@@ -191,9 +191,6 @@ class Board:
     def settle(self):
         """Run until there is nothing to do, and return what was said."""
         self.run_until_idle()
-        return self.said()
-
-    def said(self):
         lines, self.terminal.shown = self.terminal.shown.split(b"\n"), b""
         return [json.loads(line) for line in lines if line]
 

@@ -71,7 +71,7 @@ class Others(ConsoleTest):
         self.assertEqual(self.window(), [])
 
     def test_help_names_every_command(self):
-        names = {line.split()[0] for line in self.ask("!help")["commands"]}
+        names = {word for word in self.ask("!help")["commands"].split() if word[0] == "!"}
         self.assertEqual(
             names, set("!report !support !status !adjust !reset !set !try !reload !sync".split())
         )

@@ -103,13 +103,6 @@ class WatchdogAndEnding(BoardTest):
             self.interrupt(ZeroDivisionError)
         self.assertEqual((self.machine.watchdog.timeout, self.machine.mem32), (8000, {}))
 
-    def test_at_the_end_of_input_an_unfinished_line_is_dealt_with(self):
-        self.boot()
-        self.type(b"a\n!report 1")
-        self.loop.terminal.read = lambda chunk, timeout: -1
-        self.loop.run()
-        self.assertEqual(counts(self.said()), {"a": 1})
-
 
 class EndlessSource:
     """A UART and a terminal that repeat `data` in odd pieces, and allocate nothing themselves."""

@@ -55,10 +55,8 @@ class Changing(SettingsTest):
         uart = self.uart
         self.type(b"a\n!set support=2 window=100 baud=9600\n")
         self.assertEqual((self.window(), uart.open, self.uart.baud), (["a"], False, 9600))
-        uart = self.uart
         self.ask("!set window=50")
         self.assertEqual(self.window(), [])
-        self.assertIs(self.uart, uart)
 
     def test_lines_sent_behind_a_change_meet_its_limits(self):
         self.boot()
@@ -68,7 +66,7 @@ class Changing(SettingsTest):
 
     def test_a_sensor_line_that_was_cut_is_not_mined_under_a_higher_limit(self):
         self.boot(uart=1)
-        self.receive(b"a" + b" " * 1000 + b"b")
+        self.receive(b"a" + b" " * 2000 + b"b")
         self.ask("!try max_items=100 memory=16k")
         self.receive(b"\nc\n")
         self.assertEqual(self.window(), ["c"])

@@ -53,7 +53,7 @@ class Pieces(WireTest):
         self.assertEqual(self.window(), ["door hall"])
 
     def test_the_start_of_a_line_that_is_too_long_is_not_mined(self):
-        said = self.receive(b"a" + b" " * 600) + self.receive(b" " * 600 + b"b\nc\n")
+        said = self.receive(b"a" + b" " * 700) + self.receive(b" " * 700 + b"b\nc\n")
         self.assertEqual(len(of_type("error", said)), 1)
         self.assertEqual(self.window(), ["c"])
 
@@ -65,6 +65,9 @@ class PowerUp(WireTest):
         self.receive(b"ll\nkettle toaster\n")
         self.assertEqual(self.window(), ["kettle toaster"])
         self.assertEqual(self.ask("!status")["lost"], 1)
+
+    def test_an_rp2040_is_interrupted_only_when_its_fifo_is_half_full(self):
+        self.assertEqual(self.machine.mem32, {0x40038034: 0b010_000})
 
     def test_starting_on_a_quiet_wire_loses_nothing(self):
         self.receive(b"door hall\n")

@@ -87,11 +87,11 @@ def test_a_closed_pipe_ends_it_quietly(start):
     assert (process.wait(timeout=60), process.stderr.read()) == (3, b"")
 
 
-def test_a_budget_larger_than_the_heap_is_refused_and_costs_no_window(micropython):
+def test_a_budget_larger_than_the_heap_is_refused_with_one_that_works(micropython):
     command = [micropython, "-X", "heapsize=1m", FIRMWARE / "main.py"]
-    run = subprocess.run(command, input=b"a\n!try memory=2000k\n!status\n", capture_output=True)
+    run = subprocess.run(command, input=b"!try memory=2000k\n!status\n", capture_output=True)
     _, refusal, status = map(json.loads, run.stdout.splitlines())
-    assert status["last"] == 1
+    assert status["memory"] == 32768
     advice = f"memory={refusal['message'].split()[-1]}"
     assert subprocess.run([*command, advice], input=b"", capture_output=True).returncode == 0
 

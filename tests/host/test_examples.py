@@ -15,6 +15,7 @@ ROOT = Path(__file__).resolve().parents[2]
 # Three seconds of the node, with its UART wired to a miner's checked link.
 NODE_TO_MINER = """
 import sys
+from cfpmine.board import commands
 from cfpmine.board.loop import Loop
 from cfpmine.board.settings import Store
 from cfpmine.board.unix import Pipe
@@ -51,7 +52,8 @@ sensor_node.time = time
 try:
     sensor_node.main()
 except KeyboardInterrupt:
-    loop.run()
+    loop.poll()
+    commands.run(loop, b"report window")
 """
 
 ASYNCIO_ON_A_PIPE = """
@@ -59,7 +61,10 @@ import asyncio, in_asyncio
 from cfpmine.board.loop import Loop
 from cfpmine.board.settings import Store
 from cfpmine.board.unix import Pipe
-asyncio.run(in_asyncio.main(Loop(Pipe(), Store(None)), 0.01))
+try:
+    asyncio.run(in_asyncio.main(Loop(Pipe(), Store(None)), 0.01))
+except EOFError:
+    pass
 """
 
 ARDUINO_STAND_IN = """
@@ -85,7 +90,7 @@ def start(micropython, program):
 
 
 def test_the_sensor_nodes_lines_pass_the_miners_check(micropython):
-    output, _ = start(micropython, NODE_TO_MINER).communicate("!report window\n", timeout=60)
+    output, _ = start(micropython, NODE_TO_MINER).communicate(timeout=60)
     said = [json.loads(line) for line in output.splitlines()]
     window = [sorted(m["items"]) for m in said if m["type"] == "transaction"]
     assert window == [["door", "hall_pir"], [], ["kettle"]]

@@ -13,11 +13,11 @@ if TYPE_CHECKING:
 
     from .loop import Loop
 
+_ITEMSET = const('{"type":"itemset","items":%s,"count":%d%s}\n')  # quicker than send()
 _PUZZLED = const("not understood; try !help")
 _HELP = const(
-    "!report [SUPPORT] [exact] [window] [top=K] [min_size=N] [containing=NAME], "
-    "!support NAME..., !status, !adjust, !reset, !set [KEY=VALUE...], !try KEY=VALUE..., "
-    "!reload, !sync TOKEN"
+    "!report [SUPPORT exact window top=K min_size=N containing=NAME] !support NAME... "
+    "!status !adjust !reset !set [KEY=VALUE...] !try KEY=VALUE... !reload !sync N"
 )
 
 
@@ -53,7 +53,7 @@ def run(loop: "Loop", line: bytes) -> None:
         loop.reset()
         loop.send({"type": "event", "event": name})
     elif name == "help":
-        loop.send({"type": name, "commands": _HELP.split(", ")})
+        loop.send({"type": name, "commands": _HELP})
     else:
         raise ValueError(_PUZZLED)
 
@@ -84,8 +84,7 @@ def report(loop: "Loop", words: "list[str]") -> None:
     count = 0
     for itemset in answer:
         bound = "" if answer.exact else f',"count_max":{itemset.count_max}'
-        items = to_json(itemset.items)
-        line = f'{{"type":"itemset","items":{items},"count":{itemset.count}{bound}}}\n'
+        line = _ITEMSET % (to_json(itemset.items), itemset.count, bound)
         if not loop.write(line.encode()):
             return
         count += 1

@@ -16,9 +16,17 @@ if TYPE_CHECKING:
 else:
     import time
 
+_BUFFERS = const(20 * 1024)
 _QUIET_MS = const(100)
 _WATCHDOG_MS = const(8000)  # an RP2040 allows 8,388
 _DAY_MS = const(86_400_000)
+
+# Registers that MicroPython has no call for.
+_RP2040_WATCHDOG = const(0x40058000)
+_RP2350_WATCHDOG = const(0x400D8000)
+_UART0_IFLS = const(0x40034034)  # on an RP2040: how full the FIFO is when it interrupts
+_UART_SPACING = const(0x4000)
+_AT_HALF_FULL = const(2 << 3)
 
 # The line before may have been cut short, so this begins a new one.
 _UNREAD = const(b'\n{"type":"event","event":"unread"}\n')
@@ -43,24 +51,38 @@ class Timer:
 
 def open_uart(values: "Values") -> "Any":
     """Returns after listening for a moment: if nothing has come, no line was under way."""
-    kind = __import__("machine").UART  # late, since CPython has no such module
+    machine = __import__("machine")  # late, since CPython has no such module
+    kind = machine.UART
     pins = {key: values[key] for key in ("tx", "rx", "rts", "cts") if values[key] >= 0}
     flow = ("rts" in pins) * kind.RTS | ("cts" in pins) * kind.CTS
     uart = kind(values["uart"], values["baud"], rxbuf=values["rxbuf"], flow=flow, **pins)
+    if "RP2040" in sys.implementation._machine:
+        # MicroPython interrupts every 4 bytes, which at 921,600 baud takes 13% of the processor.
+        machine.mem32[_UART0_IFLS + values["uart"] * _UART_SPACING] = _AT_HALF_FULL
     time.sleep_ms(_QUIET_MS)
     return uart
 
 
-def set_watchdog(start: bool) -> "Any":
-    """Start the watchdog and return it, or stop it.
+def claim_heap(memory: int) -> object:
+    """Grow the heap by one area that holds the budget and the buffers; the result keeps it.
 
-    MicroPython has no call to stop one, and mpremote feeds none while it copies files.
+    An ESP32's heap grows in areas, and small ones would split the only block that is large enough.
     """
+    try:
+        foothold = [None] * ((memory + _BUFFERS) // 4 * (sys.platform == "esp32"))
+    except MemoryError:
+        return None
+    foothold.clear()  # which keeps its first few bytes
+    return foothold
+
+
+def set_watchdog(start: bool) -> "Any":
+    """Start the watchdog and return it. Or stop it: mpremote feeds none as it copies files."""
     machine = __import__("machine")
     if start:
         return machine.WDT(timeout=_WATCHDOG_MS)
     if sys.platform == "rp2":
-        control = 0x400D8000 if "RP2350" in sys.implementation._machine else 0x40058000
+        control = _RP2040_WATCHDOG if "RP2040" in sys.implementation._machine else _RP2350_WATCHDOG
         machine.mem32[control] = 0
     else:
         machine.WDT(timeout=_DAY_MS)
@@ -82,7 +104,7 @@ class Terminal:
         self._unread = False
 
     def read(self, chunk: bytearray, timeout: int) -> int:
-        """How many bytes were read into `chunk`; -1 would be the end of input."""
+        """How many bytes were read into `chunk`, after waiting up to `timeout` ms for one."""
         count = 0
         # A byte at a time, because a longer read blocks until it is complete.
         while count < len(chunk) and is_ready(self._input, 0 if count else timeout):

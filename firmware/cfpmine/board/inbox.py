@@ -1,6 +1,6 @@
 """Bytes in, whole lines out: where input waits for the miner, and where loss is counted.
 
-    data:  | taken | whole lines, each ended by LF | unfinished line | room |
+    data:  | taken | whole lines, each ended by LF | unfinished line | a chunk or more to spare |
            0       start                           ready             end
 
 A line is kept whole or dropped whole. put() only appends, so it is safe while the miner reads.
@@ -67,46 +67,45 @@ def _sequence(at: int, data: ptr8, end: int) -> int:
 
 
 @micropython.viper
-def _sift(count: int, chunk: ptr8, buffer: object, cells: object, longest: int) -> int:
+def _sift(count: int, chunk: ptr8, buffer: object, cells: object, keep: int) -> int:
     """Append chunk[:count], and return how many ENQs were in it.
 
-    Only the first `longest` bytes of a line are kept: enough for the miner to refuse it.
-    With `longest` 1 there is no room, and each line that ends is dropped.
+    Each line that ends is kept or dropped; without `keep`, always dropped.
     """
     data = ptr8(buffer)
     state = ptr32(cells)
     line = state[_READY]
     end = state[_END]
     enquiries = at = 0
-    while at < count:
+    while count - at:
         byte = chunk[at]
         at += 1
-        if not byte >> 4:  # a control byte
-            if byte == _ENQ and state[_KIND] == _CONSOLE:
-                enquiries += 1
-                continue
-            if byte == _LF or byte == _CR:
-                if end > line and not state[_SPOILED]:
-                    sound = longest - 1
-                    if sound and state[_KIND] == _CHECKED:
-                        sound = int(_sequence(line, buffer, end))  # type: ignore[arg-type]
-                        end -= _SEAL
-                        if sound:
-                            if (sound - state[_EXPECTED]) | state[_DROPPED]:
-                                _count_gap(cells, sound)
-                            state[_EXPECTED] = sound + 1
+        data[end] = byte
+        end += 1
+        if byte >> 4:  # no control byte: the path that every byte of a name takes
+            continue
+        if byte == _ENQ and state[_KIND] == _CONSOLE:
+            end -= 1
+            enquiries += 1
+        elif byte == _LF or byte == _CR:
+            end -= 1
+            if end - line and not state[_SPOILED]:
+                sound = keep
+                if keep and state[_KIND] == _CHECKED:
+                    sound = int(_sequence(line, buffer, end))  # type: ignore[arg-type]
+                    end -= _SEAL
                     if sound:
-                        data[end] = _LF
-                        line = end + 1
-                    else:
-                        state[_LOST] += 1
-                        state[_DROPPED] += 1
-                state[_SPOILED] = 0
-                end = line
-                continue
-        if end - line < longest:
-            data[end] = byte
-            end += 1
+                        if (sound - state[_EXPECTED]) | state[_DROPPED]:
+                            _count_gap(cells, sound)
+                        state[_EXPECTED] = sound + 1
+                if sound:
+                    data[end] = _LF
+                    line = end + 1
+                else:
+                    state[_LOST] += 1
+                    state[_DROPPED] += 1
+            state[_SPOILED] = 0
+            end = line
     state[_READY] = line
     state[_END] = end
     return enquiries
@@ -134,7 +133,7 @@ class Inbox:
         # A line that came in one chunk with a command is never cut by the limit before it.
         longest = max(size + _SEAL, len(self.chunk)) + 1
         if longest != self.longest:
-            self._move_to(bytearray(longest + len(self.chunk) + 1))
+            self._move_to(bytearray(longest + 2 * len(self.chunk)))
             self.longest = longest
 
     def ready(self) -> int:
@@ -148,12 +147,14 @@ class Inbox:
     def put(self, count: int, keep: bool = True) -> int:
         """Take chunk[:count], or else drop every line that it touches. Returns its ENQs.
 
-        To keep it takes room, of which there is a chunk once ready() has found no whole line.
+        There is room to keep a chunk once ready() has found no whole line.
         """
         state = self._state
-        enquiries = _sift(count, self.chunk, self.data, state, self.longest if keep else 1)
+        enquiries = _sift(count, self.chunk, self.data, state, keep)
         if not keep and state[_END] > state[_READY]:
             self.spoil()
+        # The start of a line that is too long is enough for it to be refused.
+        state[_END] = min(state[_END], state[_READY] + self.longest * keep)
         return enquiries
 
     def spoil(self) -> None:
@@ -194,9 +195,19 @@ class Link(Inbox):
         if self.uart.any():  # we have come in on the middle of a line
             self.spoil()
 
-    def drain(self) -> None:
-        """Take what has arrived, as far as there is room."""
+    def ready(self) -> int:
+        if not super().ready():
+            self.drain(True)
+        return self._state[_READY]
+
+    def drain(self, ready: bool = False) -> None:
+        """Take what has arrived, as far as there is room.
+
+        Large reads cost least a byte, so until we are `ready` for lines a few may wait.
+        """
         size = self.uart.any()
+        if not ready and size < self._full // 4:
+            return
         if self._rts:
             self._read(size, size)
         elif size < self._full:
@@ -217,8 +228,9 @@ class Link(Inbox):
         """Read `size` bytes. With no room, leave up to `safe` with the driver and drop the rest."""
         while size:
             count = min(size, _CHUNK)  # an RP2040 would wait for any more than have arrived
-            keep = sound and self._state[_END] + count < len(self.data)
+            keep = sound and self._state[_END] <= self.longest
             if not keep and size <= safe:
                 return
-            self.put(self.uart.readinto(self.chunk, count) or 0, keep)
             size -= count
+            count = self.uart.readinto(self.chunk, count)
+            self.put(count or 0, keep)

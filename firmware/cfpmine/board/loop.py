@@ -1,6 +1,8 @@
 """The loop: runs what the settings describe, feeds it lines, and reports when it is time.
 
-While lines are only being mined, a turn allocates nothing.
+While lines are only being mined, a turn allocates nothing. That includes frames: MicroPython
+puts one of more than 11 words on the heap, at 0.4 ms a call on a Pico, so the functions that
+every turn calls have few locals.
 """
 
 import gc
@@ -9,7 +11,7 @@ from micropython import const
 
 from .. import Miner, __version__, check_settings
 from . import commands
-from .hardware import Terminal, Timer, set_watchdog
+from .hardware import Terminal, Timer, claim_heap, set_watchdog
 from .inbox import Inbox, Link
 from .settings import DEFAULTS, WIRING, Store, mining
 
@@ -20,7 +22,6 @@ if TYPE_CHECKING:
 
     from .settings import Values
 
-_LF = const(10)
 _BANG = const(33)
 _IDLE_MS = const(5)
 _SMALL_BUDGET = const(32768)
@@ -39,11 +40,11 @@ class Loop:
     _left: int  # transactions until the next report; 0 for never
 
     def __init__(self, terminal: "Any" = None, store: "Store | None" = None) -> None:
-        self.terminal = terminal = terminal or Terminal()
+        self.terminal: Terminal = terminal or Terminal()
         self.store = store = store or Store()
         self.link: Link | None = None
-        self.ended = False  # the console's input has ended, and all of it is dealt with
-        self._console = Inbox(terminal.size)
+        self._foothold = claim_heap(dict(store.defaults, **store.saved)["memory"])
+        self._console = Inbox(self.terminal.size)
         self._second = Timer(1)
         self._lost = 0
         self._watchdog: Any = None
@@ -59,32 +60,17 @@ class Loop:
     # Turns
 
     def run(self) -> None:
-        """Until Ctrl-C or the end of input. A crash leaves the watchdog to restart the board."""
+        """Until Ctrl-C. A crash leaves the watchdog to restart the board."""
         try:
-            while not self.ended:
+            while True:
                 self.poll(_IDLE_MS)
         except KeyboardInterrupt:
-            pass
-        self.close()
+            self.close()
 
     def poll(self, timeout: int = 0) -> bool:
         """Do one short turn of work, or wait up to `timeout` ms for some. Was there any?"""
         try:
-            self._attend()
-            busy = self.link is not None and self._take(self.link)
-            busy = self._take(self._console) or self._listen(0 if busy else timeout) or busy
-            if self._step.due():
-                self.miner.end_step()
-                self._count(1)
-                busy = True
-            if self._period.due():
-                while self._period.due():  # a late report stands for all that were missed
-                    pass
-                self._report()
-            if self._second.due() and self.link:
-                self.count_lost()
-                self.miner.check_heap()  # others may need heap while the sensors are quiet
-            return busy
+            return self._turn(timeout)
         except MemoryError:
             self.write(_NO_MEMORY)
             return True
@@ -92,6 +78,24 @@ class Loop:
     def close(self) -> None:
         self._watch(False)
         self._close_link()
+
+    def _turn(self, timeout: int) -> bool:
+        self._attend()
+        busy = self.link is not None and self._take(self.link)
+        busy = self._take(self._console) or self._listen(0 if busy else timeout) or busy
+        if self._step.due():
+            self.miner.end_step()
+            self._count(1)
+            busy = True
+        if self._period.due():
+            while self._period.due():  # a late report stands for all that were missed
+                pass
+            self._report()
+        if self._second.due() and self.link:
+            self.count_lost()
+            if not busy:  # others may need heap while the sensors are quiet
+                self.miner.check_heap()
+        return busy
 
     def _attend(self) -> None:
         """What cannot wait. Also called in the middle of long work, so it leaves the miner be."""
@@ -101,37 +105,35 @@ class Loop:
             self._watchdog.feed()
 
     def _listen(self, timeout: int) -> bool:
-        console = self._console
-        count: int = self.terminal.read(console.chunk, timeout)
-        if count < 0:
-            console.chunk[0] = _LF  # the last line may lack its end
-            console.put(1)
-            self.ended = not console.ready()
-        elif count:
-            for _ in range(console.put(count)):
-                self.write(_ACK)
-        return count != 0
+        count = self.terminal.read(self._console.chunk, timeout)
+        for _ in range(count and self._console.put(count)):
+            self.write(_ACK)
+        return count > 0
 
     def _take(self, inbox: Inbox) -> bool:
         """Deal with some of the whole lines in `inbox`. Were there any?"""
         ready = inbox.ready()
         if not ready:
             return False
-        data, start = inbox.data, inbox.start
-        is_console = inbox is self._console
-        if is_console and data[start] == _BANG:
-            end = data.find(b"\n", start)
-            inbox.start = end + 1
-            try:
-                if end - start >= inbox.longest:
-                    raise ValueError("too long")
-                commands.run(self, bytes(data[start + 1 : end]))
-            except ValueError as error:
-                self._refuse("command", str(error))
+        if inbox is self._console and inbox.data[inbox.start] == _BANG:
+            self._obey(inbox)
         else:
-            inbox.start = self.miner.take(data, start, ready, self._left, is_console)
+            inbox.start = self.miner.take(
+                inbox.data, inbox.start, ready, self._left, inbox is self._console
+            )
             self._count(self.miner.taken)
         return True
+
+    def _obey(self, inbox: Inbox) -> None:
+        start = inbox.start
+        end = inbox.data.find(b"\n", start)
+        inbox.start = end + 1  # first, so that a command that fails is not tried for ever
+        try:
+            if end - start >= inbox.longest:
+                raise ValueError("too long")
+            commands.run(self, bytes(inbox.data[start + 1 : end]))
+        except ValueError as error:
+            self._refuse("command", str(error))
 
     def _count(self, taken: int) -> None:
         if self._left:
@@ -148,7 +150,7 @@ class Loop:
     def write(self, data: bytes) -> bool:
         """Whether the line went out."""
         self._attend()
-        return bool(self.terminal.write(data, self._on_wait))
+        return self.terminal.write(data, self._on_wait)
 
     def send(self, message: "Values") -> bool:
         """Write an object, with its type first: MicroPython's dicts keep no order."""
@@ -187,7 +189,8 @@ class Loop:
 
     def write_flash(self, write: "Callable[[], object]") -> None:
         """Call `write`, during which an RP2040 is deaf, and fuse no lines over it."""
-        self._attend()
+        if self.link:
+            self.link.drain(True)
         try:
             write()
         finally:
@@ -204,27 +207,22 @@ class Loop:
         values = dict(self.store.defaults, **own)
         keywords = mining(values)
         max_line = check_settings(support=values["support"], **keywords).max_line
+        wiring = [values[key] for key in WIRING]
 
-        wiring = [values[key] for key in WIRING] + [max_line]
+        # The budget needs one piece of heap: free all that is replaced, and place the link last.
+        if keywords != self._mining:
+            self.miner = self._mining = None  # type: ignore[assignment]  # `del` would not free it
+            self._close_link()
+            gc.collect()
+            self._console.reserve(max(max_line, _COMMAND_ROOM))
+            self.miner = Miner(on_event=self.send, **keywords)
+            self.miner.on_wait = self._on_wait
+            self._mining, self._lost = keywords, 0
         if wiring != self._wiring:
             self._close_link()
             if values["uart"] >= 0:
                 self.link = Link(values, max_line)
             self._wiring = wiring
-
-        if self._mining and keywords != self._mining:
-            gc.collect()
-            most = gc.mem_free() + self._mining["memory"]  # type: ignore[attr-defined]
-            if values["memory"] > most:  # known now, so a slip of the finger costs no window
-                raise ValueError(f"memory exceeds the heap: try {most // 2}")
-            # There may be room for only one, and MicroPython's `del` would leave it reachable.
-            self.miner = self._mining = None  # type: ignore[assignment]
-        gc.collect()
-        self._console.reserve(max(max_line, _COMMAND_ROOM))
-        if not self._mining:  # last, so that its block borders on the free heap
-            self.miner = Miner(on_event=self.send, **keywords)
-            self.miner.on_wait = self._on_wait
-            self._mining, self._lost = keywords, 0
 
         every = values["every"]
         self._left = every and every - self.miner.last % every
