@@ -1,0 +1,1 @@
+"""How fast cfpmine is, and in how little memory: python -m benchmarks --help"""

@@ -1,0 +1,1 @@
+"""The parts that run on MicroPython. Each prints JSON Lines, as the firmware does."""

@@ -1,0 +1,93 @@
+"""Stopwatches around the library's calls. Each prints its answer, and then its figures."""
+
+import gc
+import json
+from time import ticks_diff, ticks_us  # type: ignore[attr-defined]
+
+from cfpmine import Miner
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+    from typing import Any
+
+    from cfpmine.report import Itemset
+
+_WHOLE = 4 << 20  # bytes: more than any of the workloads
+
+
+def feed(path: str, piece: int = _WHOLE, buffer: int = _WHOLE, **settings: "Any") -> None:
+    """Time each call of feed, on whole lines: `piece` bytes or as many as `buffer` holds."""
+    calls: list[int] = []
+    sizes: list[int] = []
+    events = []
+    miner = Miner(on_event=lambda event: events.append((len(calls), event)), **settings)
+    for text in _pieces(path, piece, bytearray(buffer)):
+        start = ticks_us()
+        miner.feed(text)
+        calls.append(ticks_diff(ticks_us(), start))
+        sizes.append(len(text))
+    conclude(miner, micros=sum(calls), calls=calls, sizes=sizes, events=events)
+
+
+def add(path: str, **settings: "Any") -> None:
+    with open(path) as file:
+        transactions = [line.split() for line in file.read().splitlines()]
+    miner = Miner(**settings)
+    gc.collect()
+    start = ticks_us()
+    for names in transactions:
+        miner.add(names)
+    conclude(miner, micros=ticks_diff(ticks_us(), start))
+
+
+def report(
+    path: str, support: str = "1", top: int = 0, from_window: bool = False, **settings: "Any"
+) -> None:
+    """Time the reading of a report, after the last line."""
+    miner = Miner(**settings)
+    for text in _pieces(path, _WHOLE, bytearray(_WHOLE)):
+        miner.feed(text)
+    gc.collect()
+    start = ticks_us()
+    answer = miner.report(support, top=top)
+    assert not answer._from_window
+    answer._from_window = from_window  # as it would be, had the tree not fitted
+    for _ in answer:
+        pass
+    micros = ticks_diff(ticks_us(), start)
+    say_report(dict(answer.header(), top=top), answer)
+    say("figures", micros=micros)
+
+
+def say(kind: str, **fields: object) -> None:
+    print(json.dumps(dict(fields, type=kind)))
+
+
+def say_report(header: dict[str, object], itemsets: "Iterable[Itemset]") -> None:
+    print(json.dumps(header))
+    said = 0
+    for itemset in itemsets:
+        say("itemset", **itemset.__dict__)
+        said += 1
+    say("end", itemsets=said)
+
+
+def conclude(miner: Miner, **figures: object) -> None:
+    """Report all that the miner can vouch for."""
+    status: Any = miner.status()
+    answer = miner.report(status["error"] + 1)
+    say_report(answer.header(), answer)
+    say("figures", status=status, **figures)
+
+
+def _pieces(path: str, piece: int, buffer: bytearray) -> "Iterator[memoryview]":
+    view = memoryview(buffer)
+    with open(path, "rb") as file:
+        while size := file.readinto(buffer):
+            start, end = 0, buffer.rfind(b"\n", 0, size) + 1
+            file.seek(end - size, 1)
+            while start < end:
+                stop = buffer.find(b"\n", min(start + piece, end) - 1, end) + 1
+                yield view[start:stop]
+                start = stop
