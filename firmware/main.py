@@ -6,8 +6,8 @@ if hasattr(sys, "executable"):
 
     unix.main()
 else:
-    gc.threshold(4096)  # type: ignore  # garbage fragments the heap
+    gc.threshold(4096)  # type: ignore
     from cfpmine.board.loop import Loop
 
-    gc.threshold(12288)  # type: ignore
+    gc.threshold(-1)  # type: ignore
     Loop().run()

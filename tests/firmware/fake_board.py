@@ -150,6 +150,9 @@ class Board:
     """Between setUp and tearDown, the firmware's hardware module sees only these stand-ins."""
 
     def setUp(self):
+        self.real_collect = gc.collect
+        if sys.implementation.name == "cpython":  # where it is slow, and frees nothing that matters
+            gc.collect = lambda: 0
         self.real = hardware.time, hardware.sys, hardware.select
         hardware.time = self.clock = Clock()
         sys.modules["machine"] = self.machine = Machine()
@@ -158,6 +161,8 @@ class Board:
 
     def tearDown(self):
         hardware.time, hardware.sys, hardware.select = self.real
+        if gc.collect is not self.real_collect:
+            gc.collect = self.real_collect
         del sys.modules["machine"]
         self.loop = self.terminal = None
         if self.folder:

@@ -4,6 +4,7 @@ import sys
 import unittest
 
 import micropython
+from cfpmine.board import hardware
 from fake_board import BoardTest, counts, of_type, sealed
 
 
@@ -102,6 +103,14 @@ class WatchdogAndEnding(BoardTest):
         with self.assertRaises(ZeroDivisionError):
             self.interrupt(ZeroDivisionError)
         self.assertEqual((self.machine.watchdog.timeout, self.machine.mem32), (8000, {}))
+
+
+class HeapAreas(BoardTest):
+    def test_an_esp32_keeps_a_foothold_if_it_can_have_one(self):
+        self.boot()
+        self.terminal.platform = "esp32"
+        self.assertEqual(hardware.claim_heap(1024), [])
+        self.assertIsNone(hardware.claim_heap(sys.maxsize // 4))
 
 
 class EndlessSource:

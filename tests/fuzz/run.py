@@ -6,6 +6,7 @@ The corpus, and any input that fails, stay in the folder for the next run.
 """
 
 import argparse
+import gc
 import subprocess
 import sys
 import time
@@ -26,6 +27,7 @@ def fuzz(options):
         import fuzz_targets
     import fuzz_oracle
 
+    gc.collect = lambda: 0  # the firmware asks for many, and CPython needs none
     atheris.Setup(options, lambda data: fuzz_oracle.check(data, fuzz_targets.observe(data)))
     atheris.Fuzz()
 

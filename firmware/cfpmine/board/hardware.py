@@ -1,5 +1,6 @@
 """All that touches the chip: the clock, the sensor UART, the watchdog and the console."""
 
+import gc
 import select
 import sys
 
@@ -102,6 +103,9 @@ class Terminal:
         self._output.register(sys.stdout, select.POLLOUT)
         self._patience = Timer(0.5)
         self._unread = False
+        # Called before a command, whose objects would otherwise land amid the free heap, and
+        # split the piece that a new miner needs.
+        self.collect = gc.collect
 
     def read(self, chunk: bytearray, timeout: int) -> int:
         """How many bytes were read into `chunk`, after waiting up to `timeout` ms for one."""

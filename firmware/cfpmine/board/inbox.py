@@ -129,7 +129,7 @@ class Inbox:
         self._state = array("I", (0, 0, kind, 0, 0, 0, 0))
 
     def reserve(self, size: int) -> None:
-        """Make room for lines of `size` bytes. What is here, a chunk at most, is kept."""
+        """Make room for lines of `size` bytes. If that is news, a chunk at most is here."""
         # A line that came in one chunk with a command is never cut by the limit before it.
         longest = max(size + _SEAL, len(self.chunk)) + 1
         if longest != self.longest:
@@ -186,9 +186,9 @@ class Link(Inbox):
     No driver reports an overflow. A buffer found nearly full is the only sign, so it counts as one.
     """
 
-    def __init__(self, values: "Values", size: int) -> None:
+    def __init__(self, values: "Values") -> None:
         super().__init__(_CHUNK, values["checked"])
-        self.reserve(size)
+        self.reserve(0)
         self.uart = open_uart(values)
         self._rts = values["rts"] >= 0  # the sender waits for us, so nothing is ever lost
         self._full: int = values["rxbuf"] - _NEARLY

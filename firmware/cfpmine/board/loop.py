@@ -116,6 +116,7 @@ class Loop:
         if not ready:
             return False
         if inbox is self._console and inbox.data[inbox.start] == _BANG:
+            self.terminal.collect()
             self._obey(inbox)
         else:
             inbox.start = self.miner.take(
@@ -209,20 +210,23 @@ class Loop:
         max_line = check_settings(support=values["support"], **keywords).max_line
         wiring = [values[key] for key in WIRING]
 
-        # The budget needs one piece of heap: free all that is replaced, and place the link last.
+        # The budget needs one piece of heap, so all that is replaced goes first. The UART's
+        # driver comes before it, for on an ESP32 the growing heap would take the driver's memory.
         if keywords != self._mining:
-            self.miner = self._mining = None  # type: ignore[assignment]  # `del` would not free it
+            self.miner = self._mining = self._wiring = None  # type: ignore[assignment]
+        if wiring != self._wiring:
             self._close_link()
             gc.collect()
             self._console.reserve(max(max_line, _COMMAND_ROOM))
+            if values["uart"] >= 0:
+                self.link = Link(values)
+            self._wiring = wiring
+        if not self._mining:
             self.miner = Miner(on_event=self.send, **keywords)
             self.miner.on_wait = self._on_wait
             self._mining, self._lost = keywords, 0
-        if wiring != self._wiring:
-            self._close_link()
-            if values["uart"] >= 0:
-                self.link = Link(values, max_line)
-            self._wiring = wiring
+        if self.link:
+            self.link.reserve(max_line)
 
         every = values["every"]
         self._left = every and every - self.miner.last % every

@@ -65,6 +65,9 @@ class Pipe:
         self._streams.write(data)
         return True
 
+    def collect(self) -> None:
+        """A process has heap to spare, so commands need not wait for a collection."""
+
 
 def main() -> None:
     """Run to the end of input, with the settings that the arguments give as KEY=VALUE."""
