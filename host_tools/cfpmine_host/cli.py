@@ -6,7 +6,8 @@ import importlib
 import os
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from cfpmine_host.errors import CommandError, DeviceError
@@ -18,10 +19,10 @@ _SIGPIPE = 13
 
 def main(words: Sequence[str] | None = None) -> int:
     words = sys.argv[1:] if words is None else words
-    _leave_tidily_on_signals()
     try:
         arguments = _parser(words).parse_args(words)
-        status: int = arguments.run(arguments)
+        with _tidy_on_signals():
+            status: int = arguments.run(arguments)
         sys.stdout.flush()
         return status
     except CommandError as error:
@@ -38,11 +39,15 @@ def main(words: Sequence[str] | None = None) -> int:
         return DeviceError.exit_status
 
 
-def _leave_tidily_on_signals() -> None:
+@contextmanager
+def _tidy_on_signals() -> Iterator[None]:
     """Leaving by an exception lets each `with` stop its process and restore its board."""
-    for each in signal.Signals:
-        if each.name in ("SIGTERM", "SIGHUP") and signal.getsignal(each) is signal.SIG_DFL:
-            signal.signal(each, lambda number, _: sys.exit(_KILLED_BY + number))
+    with ExitStack() as undo:
+        for each in signal.Signals:
+            if each.name in ("SIGTERM", "SIGHUP") and signal.getsignal(each) is signal.SIG_DFL:
+                signal.signal(each, lambda number, _: sys.exit(_KILLED_BY + number))
+                undo.callback(signal.signal, each, signal.SIG_DFL)
+        yield
 
 
 def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
