@@ -50,13 +50,16 @@ def boot():
 def boot_flashed(boot):
     """Boots a board on which the firmware is already in place, as copying it is slow."""
 
-    def run(name, files=None):
+    def run(name, files=None, **settings):
         board = load_board(name)
         flashed = {
             "main.py": (FIRMWARE / "main.py").read_bytes(),
             "cfpmine_board.json": json.dumps(board.settings).encode(),
+            "cfpmine.json": json.dumps({"version": 1, "settings": settings}).encode(),
         }
-        return boot(name, build_package(board.architecture) | flashed | (files or {}))
+        running = boot(name, build_package(board.architecture) | flashed | (files or {}))
+        running.wait(1)
+        return running
 
     return run
 

@@ -5,9 +5,12 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path, PurePosixPath
 
+from cfpmine_host.device import open_port
 from cfpmine_host.flashing.boards import load_board
 from cfpmine_host.flashing.ports import raw_repl
 from littlefs import LittleFS
+
+PATIENCE = 120
 
 
 def file_system_image(files, blocks, prog_size):
@@ -34,6 +37,10 @@ class EmulatedBoard(ExitStack):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         self.process = self.enter_context(subprocess.Popen(command, **pipes, **options))
         self.callback(self.process.kill)
+
+    def connect(self):
+        """The firmware's console. On a busy machine an emulated second takes many real ones."""
+        return open_port(self.url, PATIENCE)
 
     def run(self, script, timeout=600):
         """What `script` prints on a cleared heap. It must not raise. Then main.py restarts."""

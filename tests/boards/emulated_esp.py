@@ -37,7 +37,7 @@ class EmulatedEsp(EmulatedBoard):
             pass_fds=(console.fileno(), uart.fileno()),
         )
         self.url = f"socket://127.0.0.1:{console.getsockname()[1]}"
-        with serial.serial_for_url(self.url, timeout=60) as terminal:
+        with serial.serial_for_url(self.url, timeout=300) as terminal:
             while not (line := terminal.readline()).startswith((b"MicroPython", b"{")):
                 assert line, f"{machine} did not boot"
 

@@ -26,5 +26,5 @@ def files():
 
 @pytest.mark.parametrize("module", sorted(path.stem for path in SUITE.glob("test_*.py")))
 def test_module_passes(boot, files, module):
-    printed = boot("pico", files).run(f"import unittest; unittest.main({module!r})")
+    printed = boot("pico", files).run(f"import unittest; unittest.main({module!r})", 1800)
     assert printed.splitlines()[-1].startswith("OK") and "Ran 0 " not in printed, printed

@@ -3,7 +3,6 @@
 import json
 
 import pytest
-from cfpmine_host.device import open_port
 from cfpmine_host.errors import DeviceError
 from sensor_streams import settle
 
@@ -11,7 +10,7 @@ USERS_MAIN = b"import cfpmine  # a program of the user's own\n"
 
 
 def settings_on(board):
-    with open_port(board.url) as device:
+    with board.connect() as device:
         return device.ask("!set", "settings")
 
 
@@ -89,7 +88,7 @@ def test_levels_fitted_to_a_log_sort_the_boards_readings(boot_flashed, flash, tm
     log.write_text("temp,door\n" + "".join(f"{10 + n * 7 % 30}.5,{n % 2}\n" for n in range(90)))
     pico = boot_flashed("pico")
     flash(pico, "--levels-from", log)
-    with open_port(pico.url) as device:
+    with pico.connect() as device:
         pico.feed(b"temp=-3 door\ntemp=25.5\ntemp=39.5\n")
         settle(pico, device)
         report = device.command("!report window")[-1]
