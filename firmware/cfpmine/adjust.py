@@ -33,8 +33,8 @@ _ROWS = const(2)
 _FREE = const(3)
 _NODE_COUNT = const(4)
 _ROW_TOP = const(5)
-_NODE_ROOM = const(38)
-_SCRATCH = const(48)
+_NODE_ROOM = const(39)
+_SCRATCH = const(49)
 
 # Only the first items of the order are sorted, which bounds the work. They are the oldest
 # ones alive, so on sparse data the frequent items are among them.
@@ -114,7 +114,7 @@ def _lift(state: ptr32, place: int):  # type: ignore[no-untyped-def]
 
 @micropython.viper
 def _swap(state: ptr32, place: int, in_earnest: int) -> int:
-    """Swap item b, at `place` in the list, with a, just before it; or only count the new nodes.
+    """Swap item b, at `place` in the list, with a, just before it; or only count new nodes.
 
     Each a-node, with its b-child and its b-sibling if it has them, changes like this:
 
@@ -132,7 +132,7 @@ def _swap(state: ptr32, place: int, in_earnest: int) -> int:
     a_row = ptr16(state[_ROWS] + nodes + a * 2)
     b_row = ptr16(state[_ROWS] + nodes + b * 2)
     top = a_row[_CHILD]
-    made = 0
+    made = changed = 0
     link = a_row[_NEXT]
     while link:
         node = ptr16(link * _NODE_SIZE + nodes)
@@ -157,6 +157,7 @@ def _swap(state: ptr32, place: int, in_earnest: int) -> int:
             if first and not second and a_value | a_children:
                 made += 1
         elif first | second:
+            changed = 1
             ptr32(node)[0] = ptr32(beside)[0]
             node[_ITEM] = b
             node[_CHILD] = beside[_CHILD]
@@ -192,7 +193,8 @@ def _swap(state: ptr32, place: int, in_earnest: int) -> int:
         state[place] = a
         a_row[_RANK] = a_row[_RANK] + 1
         b_row[_RANK] = b_row[_RANK] - 1
-        _rechain(state, a, b)
+        if changed:
+            _rechain(state, a, b)
     return made
 
 

@@ -43,13 +43,13 @@ _MAX_LINE = const(28)
 _BUCKETS = const(29)
 _BUCKET_MASK = const(30)
 _MULTIPLIER = const(31)
-_MAX_NAME = const(37)
-_ROW_ROOM = const(39)
-_TABLE = const(40)
-_TABLE_SIZE = const(41)
-_TABLE_CLEAR = const(42)
-_LEVELS = const(46)
-_SCRATCH = const(48)
+_MAX_NAME = const(38)
+_ROW_ROOM = const(40)
+_TABLE = const(41)
+_TABLE_SIZE = const(42)
+_TABLE_CLEAR = const(43)
+_LEVELS = const(47)
+_SCRATCH = const(49)
 _CFP_MINE = const(0)
 _DONE = const(0)
 _TREE_FULL = const(1)
@@ -131,6 +131,10 @@ class Arena:
     def has_spare(self, size: int, parts: int, need: int = 0) -> bool:
         """Whether one part in `parts` is spare, beyond `need`."""
         return self.spare(size) >= need + min(size, 2 * _MOST_ROW_BYTES) // parts
+
+    def add_text(self, data: "Any", start: int, end: int) -> None:
+        copy(self.block, self.text_at + self.text_length, data, start, end)
+        self.text_length += end - start
 
     def release_text(self) -> None:
         """Drop the unfinished line, and at the next deal() the room that it took."""

@@ -38,8 +38,8 @@ _NEXT_STAMP = const(16)
 _MODE = const(17)
 _BUCKETS = const(29)
 _BUCKET_MASK = const(30)
-_NODE_ROOM = const(38)
-_PINNED = const(47)
+_NODE_ROOM = const(39)
+_PINNED = const(48)
 
 
 @micropython.viper

@@ -58,6 +58,10 @@ class Events:
                 self._first = (self._first + 1) % _SLOTS
 
     def deliver(self) -> None:
+        if self._waiting:
+            self._deliver()
+
+    def _deliver(self) -> None:
         while self._waiting and self._listener:
             slot = self._slots[self._first]
             kind = slot[2]

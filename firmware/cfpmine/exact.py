@@ -33,7 +33,7 @@ _ROWS = const(2)
 _ROW_TOP = const(5)
 _OLDEST = const(6)
 _DRAFT = const(9)
-_SCRATCH = const(48)
+_SCRATCH = const(49)
 
 
 def in_window(arena: "Arena", required: list[int], least: "Callable[[], int]") -> "Found":

@@ -43,7 +43,7 @@ _NEXT_STAMP = const(16)
 _MODE = const(17)
 _INTERRUPTED = const(18)
 _RUN_OPEN = const(25)
-_NODE_ROOM = const(38)
+_NODE_ROOM = const(39)
 _CFP_MINE = const(0)
 _LC_CLOSTREAM = const(1)
 _NO_TREE = const(2)
@@ -92,6 +92,7 @@ class Governor:
         self._until_review = self._until_adjust = self._adjust_period = _REVIEW_PERIOD
         self._until_return = self._patience = self._looked_in = 0
         self._returning = False
+        self._may_adjust = True
         state[_WINDOW] = self._limits.window if self.keeps_window else 1
         state[_HELD] = state[_GONE] = 0
         state[_OLDEST] = state[_NEWEST] = state[_DRAFT]
@@ -106,9 +107,9 @@ class Governor:
 
     # The passing of time
 
-    def quota(self) -> int:
-        """How many transactions may pass before the governor must hear of them."""
-        quota = min(self._until_review, self._until_return or _REVIEW_PERIOD)
+    def quota(self, limit: int) -> int:
+        """How many transactions, up to a `limit` if not 0, may pass before it must hear of them."""
+        quota = min(self._until_review, self._until_return or _REVIEW_PERIOD, limit or _SMALL)
         if self._state[_MODE] == _LC_CLOSTREAM:
             return min(quota, self.lossy.until_elimination())
         return quota
@@ -146,11 +147,12 @@ class Governor:
             self.log.note(events.SPAN, "counts", self.lossy.span, self.lossy.error)
         self._until_adjust -= _REVIEW_PERIOD
         if self._until_adjust <= 0:
-            # A smaller tree is also a quicker one. But order matters only where items have
-            # many nodes each, and it is tried less often the less it gains.
+            # Swaps need spare nodes, so a large tree is adjusted before the array is full. Order
+            # matters only where items have many nodes each; it is tried less the less it gains.
             shortest = max(self._limits.window, _REVIEW_PERIOD)
-            dense = self.arena.node_bytes() > 8 * state[_ROW_TOP] + 2048
-            if dense and self.adjust("speed"):
+            large = min(self.arena.size // 4, 1 << 16)
+            dense = self.arena.node_bytes() > 8 * state[_ROW_TOP] + large
+            if dense and self.adjust("early"):
                 self._adjust_period = max(self._adjust_period // 2, shortest)
             else:
                 self._adjust_period = min(self._adjust_period * 2, shortest * (64 if dense else 1))
@@ -169,7 +171,7 @@ class Governor:
         self._pack()
         if not arena.has_spare(size, _FULL, need):
             reason = "heap" if size < arena.budget else "memory"
-            if self._state[_MODE] == _CFP_MINE and arena.used() <= size:
+            if self._state[_MODE] == _CFP_MINE and arena.used() <= size and self._may_adjust:
                 self.adjust(reason)
             self._shed(size, need, reason)
         enough = arena.spare(size) >= need
@@ -182,8 +184,11 @@ class Governor:
         mem_free = gc.mem_free  # type: ignore[attr-defined]
         if not min_free or arena.size == arena.budget and mem_free() >= min_free:
             return
-        gc.collect()
-        surplus = mem_free() - min_free
+        gc.collect()  # first, or the next frame might land where the block would grow
+        self._follow_heap(mem_free() - min_free)
+
+    def _follow_heap(self, surplus: int) -> None:
+        arena = self.arena
         before = arena.size
         size = min(max(before + surplus - _HEAP_MARGIN & -4, _SMALLEST_BLOCK), arena.budget)
         if surplus < 0 and size < before:
@@ -207,7 +212,10 @@ class Governor:
         """Returns whether the tree shrank by a useful part."""
         state, arena = self._state, self.arena
         if state[_INTERRUPTED]:
-            sweep_with(state, state[_UNMINED], 0)  # its unfinished paths would lead nowhere
+            # The addition's unfinished paths would lead nowhere in another order. Dropping
+            # them undoes its progress, so this is done only once for each addition.
+            sweep_with(state, state[_UNMINED], 0)
+            self._may_adjust = False
         self._pack()
         arena.deal(arena.size)
         before = state[_NODE_COUNT]
@@ -322,6 +330,7 @@ class Governor:
             if short:
                 self.make_room(short)
             short = slide(state)
+            self._may_adjust |= short != _TREE_FULL
             self.wait()
 
     def _pack(self) -> None:

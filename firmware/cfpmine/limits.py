@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 # From layout.py
 _NODE_SIZE = const(12)
-_SCRATCH = const(48)
+_SCRATCH = const(49)
 
 _MOST_WINDOW = const(16_000)
 _MOST_PER_LINE = const(1000)  # items, and bytes a name

@@ -39,10 +39,11 @@ _BUCKETS = const(29)
 _BUCKET_MASK = const(30)
 _MULTIPLIER = const(31)
 _STEPPED = const(35)
-_CURSOR = const(36)
-_MAX_NAME = const(37)
-_ROW_ROOM = const(39)
-_LEVELS = const(46)
+_STOP = const(36)
+_CURSOR = const(37)
+_MAX_NAME = const(38)
+_ROW_ROOM = const(40)
+_LEVELS = const(47)
 _NEW = const(1 << 16)
 _DONE = const(0)
 _NAMES_FULL = const(3)
@@ -80,8 +81,8 @@ LISTED = _syntax((b"\x1f", _SEPARATOR), (b"\n", _LINE_END))
 
 
 @micropython.viper
-def read_lines(at: int, text: ptr8, kinds: ptr8, state: ptr32, stop: int) -> int:
-    """Mine the lines of text[at:stop], until the quota is met or something is amiss.
+def read_lines(at: int, text: ptr8, kinds: ptr8, state: ptr32) -> int:
+    """Mine the lines of text from `at` to _STOP, until the quota is met or something is amiss.
 
     A line's items go to the draft, all or none; marks keep out those that it has already.
     _CURSOR is left at the first line not yet taken. A call a name would double the time, so
@@ -89,6 +90,8 @@ def read_lines(at: int, text: ptr8, kinds: ptr8, state: ptr32, stop: int) -> int
     """
     nodes = state[_BASE_HIGH] << 16 | state[_BASE_LOW]
     rows = state[_ROWS] + nodes
+    stop = state[_STOP]
+    slide_on = slide  # looked up once
     multiplier = state[_MULTIPLIER]
     outcome = _DONE
     state[_CURSOR] = at
@@ -111,7 +114,7 @@ def read_lines(at: int, text: ptr8, kinds: ptr8, state: ptr32, stop: int) -> int
                 state[_CURSOR] = at
                 state[_QUOTA] = state[_QUOTA] - repeats
                 state[_ARRIVAL] = repeats
-                outcome = int(slide(state))
+                outcome = int(slide_on(state))
                 continue
 
         draft = ptr16(state[_DRAFT] + nodes + _LIST)
@@ -151,19 +154,20 @@ def read_lines(at: int, text: ptr8, kinds: ptr8, state: ptr32, stop: int) -> int
             # Look it up. A new one may be a reading, or else gets a row.
             bucket = (digest >> 16 & state[_BUCKET_MASK]) + state[_BUCKETS]
             item = ptr16(state)[bucket]
+            before = start - 1
             while item:
                 row = ptr16(item * 2 + rows)
                 if not row[_NAME_LENGTH] - length:
                     name = ptr8(item * 2 + rows + _NODE_SIZE - 1)
-                    left = length
-                    while left and not name[left] ^ text[left + start - 1]:
-                        left -= 1
-                    if not left:
+                    at = length  # borrowed for its register
+                    while at and not text[at + before] ^ name[at]:
+                        at -= 1
+                    if not at:
                         break
                 item = row[_SAME_HASH]
             else:
                 if state[state[_LEVELS]]:
-                    item = int(level_item(state, text, start, at))
+                    item = int(level_item(state, text, start, start + length))
                 if not item:
                     item = state[_ROW_TOP]
                     outcome = int(_add_row(state, text, start, length))
@@ -172,6 +176,7 @@ def read_lines(at: int, text: ptr8, kinds: ptr8, state: ptr32, stop: int) -> int
                     ptr16(item * 2 + rows)[_SAME_HASH] = ptr16(state)[bucket]
                     ptr16(state)[bucket] = item
                 row = ptr16(item * 2 + rows)
+            at = start + length
             if not row[_MARK]:
                 if not state[_MAX_ITEMS] - size:
                     outcome = _MANY_ITEMS
@@ -207,7 +212,7 @@ def read_lines(at: int, text: ptr8, kinds: ptr8, state: ptr32, stop: int) -> int
                     period = length
                     state[_QUOTA] = state[_QUOTA] - 1
                     state[_ARRIVAL] = arrival
-                    outcome = int(slide(state))
+                    outcome = int(slide_on(state))
     return outcome
 
 
@@ -261,23 +266,31 @@ def seek_line_end(text: ptr8, at: int, stop: int, step: int) -> int:
 
 
 @micropython.viper
-def list_name(text: ptr8, at: int, end: int, string: object, characters: int) -> int:
-    """Write what fits of a str and a separator in text[at:end]; return where they would end.
+def list_names(text: ptr8, at: int, end: int, names: object) -> int:
+    """Write what fits of `names` in text[at:end], in the LISTED syntax; return where they end.
 
-    Encoding the name would allocate, so this reads the str's own UTF-8, which ends in a NUL.
+    Encoding a str would allocate, so this reads its own UTF-8, which ends in a NUL.
     """
-    name = ptr8(string)
-    index = 0
-    while True:
-        byte = name[index]
-        if byte >> 6 != 2:
-            characters -= 1
-        if characters < 0:
-            byte = _LIST_SEPARATOR
-        elif byte < 0x20:
-            byte = _BAD_BYTE
-        if at + index < end:
-            text[at + index] = byte
-        index += 1
-        if characters < 0:
-            return at + index
+    for name in names:  # type: ignore[attr-defined]
+        if type(name) is not str:
+            name = _as_text(name)
+        encoded = ptr8(name)
+        characters = int(len(name)) or -1  # an empty name is none
+        index = 0
+        while characters >= 0:
+            byte = encoded[index]
+            if byte >> 6 != 2:
+                characters -= 1
+            if characters < 0:
+                byte = _LIST_SEPARATOR
+            elif byte < 0x20:
+                byte = _BAD_BYTE
+            if at < end:
+                text[at] = byte
+            at += 1
+            index += 1
+    return at
+
+
+def _as_text(name: object) -> str:
+    return name.decode() if isinstance(name, bytes) else str(name)

@@ -27,9 +27,9 @@ _BASE_LOW = const(1)
 _NODE_COUNT = const(4)
 _MODE = const(17)
 _RUN_OPEN = const(25)
-_NODE_ROOM = const(38)
-_ERROR = const(44)
-_ERROR_CODE = const(45)
+_NODE_ROOM = const(39)
+_ERROR = const(45)
+_ERROR_CODE = const(46)
 _LC_CLOSTREAM = const(1)
 
 # f + δ has 24 bits. It is at most span + error, and one eviction overshoots it by at most half.

@@ -89,7 +89,11 @@ class Miner:
         It stops after `limit` transactions and, with `commands`, at a line that starts with "!".
         Every error goes to on_event.
         """
-        start = self._reader.take(buffer, start, end, limit, commands)
+        if not 0 <= start <= end <= len(buffer) or limit < 0:
+            raise ValueError("take needs a part of the buffer, and a limit of 0 or more")
+        self._reader.limit = limit
+        self._reader.commands = commands
+        start = self._reader.take(buffer, start, end)
         self.taken = self._reader.taken
         self._finish(False)
         return start
@@ -102,6 +106,7 @@ class Miner:
     def refuse(self, message: str) -> None:
         """Count and report a line that the caller found to be bad."""
         self._reader.refuse(message)
+        self._finish(False)
 
     def report(
         self,

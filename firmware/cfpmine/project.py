@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 _COUNT = const(0)
 _STAMP = const(1)
 _NODE_SIZE = const(12)
-_MARK = const(0)
 _REPEATS = const(0)
 _BACK = const(1)
 _LENGTH = const(3)
@@ -44,10 +43,10 @@ _KEPT = const(23)
 _ENTERED = const(32)
 _CELL = const(33)
 _CHOSEN = const(34)
-_TABLE = const(40)
-_TABLE_SIZE = const(41)
-_TABLE_CLEAR = const(42)
-_MISSES = const(43)
+_TABLE = const(41)
+_TABLE_SIZE = const(42)
+_TABLE_CLEAR = const(43)
+_MISSES = const(44)
 
 
 @micropython.viper
@@ -77,6 +76,7 @@ def project(state: ptr32):  # type: ignore[no-untyped-def]
     count(state)
     repeats -= state[_CHANGE]
     state[_CELL] = 0
+    enter_itemset = enter  # looked up once
     at = top
     while at - first:
         at -= _ENTRY_SIZE
@@ -85,7 +85,7 @@ def project(state: ptr32):  # type: ignore[no-untyped-def]
         if not entry[_NODE]:
             state[_ENTERED] = 0
             state[_CHOSEN] = ptr32(entry)[0]
-            enter(state)
+            enter_itemset(state)
             if not state[_ENTERED]:
                 return
             entry[_NODE] = state[_ENTERED]
@@ -105,14 +105,14 @@ def project(state: ptr32):  # type: ignore[no-untyped-def]
             at = first
             while at:
                 entry = ptr16(at + table)
-                support += int(ptr32(entry)[0] & itemset == itemset) * entry[_WEIGHT]
+                support = int(ptr32(entry)[0] & itemset == itemset) * entry[_WEIGHT] + support
                 at = entry[_NEXT_WEIGHTED]
         node[_COUNT] = support
     if not closed_since:
         # Where X meets few transactions it meets few paths, and walking is quicker.
-        misses = state[_MISSES] + 1 - (state[_MISSES] >> 6) if met * 8 < state[_HELD] else 0
+        misses = state[_MISSES] + int(state[_MISSES] < 14) if met * 8 < state[_HELD] else 0
         state[_MISSES] = misses
-        state[_WALKS] = misses * misses >> 3
+        state[_WALKS] = 1 << misses >> 4
 
 
 @micropython.viper
@@ -123,39 +123,48 @@ def _gather(state: ptr32) -> int:
     intersection. So an itemset appears at the very record whose leaving will end it: its stamp.
     """
     at = 0
-    seen = 0
+    marks = ptr16(state)
     nodes = state[_BASE_HIGH] << 16 | state[_BASE_LOW]
-    marks = state[_ROWS] + nodes
+    marks = ptr16(state[_ROWS] + nodes)
     table = state[_TABLE] + nodes
-    first = state[_TABLE_SIZE] >> 3
+    top = first = state[_TABLE_SIZE] >> 3
     while not state[_TABLE_CLEAR] and first - at:
         ptr32(at + table)[0] = 0
         at += 4
     state[_TABLE_CLEAR] = 0
     buckets = first - 2
-    top = first
+    entries = table + first - _ENTRY_SIZE
+    older = state[_UNMINED] + nodes
     stamp = state[_NEXT_STAMP] + 1
-    earliest = state[_KEPT]
-    address = state[_UNMINED] + nodes
-    while stamp - earliest:
+    unread = stamp - state[_KEPT]
+    partner = 0
+    while unread:
+        # Project the record T on X, two items a turn. An item not in X has mark 0.
+        unread -= 1
         stamp -= 1
-        record = address
-        seen = 0
+        record = older
         at = ptr16(record)[_LENGTH] * 2 + record
+        seen = 1 << marks[ptr16(at)[_LENGTH]]
+        at -= ptr16(record)[_LENGTH] * 2 & 2
         while at ^ record:
-            seen |= 1 << ptr16(ptr16(at)[_LENGTH] * 2 + marks)[_MARK]
-            at -= 2
-        address = at - ptr16(at)[_BACK]
-        seen = seen >> 1 << 1  # an item that is not in X has mark 0
-        # First T ∩ X itself. Only if that is new can its intersections with the rest be.
+            seen = 1 << marks[ptr16(at)[_LENGTH]] | seen | 1 << marks[ptr16(at)[_LENGTH - 1]]
+            at -= 4
+        older = at - ptr16(at)[_BACK]
+        if not seen >> 1:
+            continue
+        seen &= -2
+
+        # Put in the table T ∩ X itself and then, if that is new, its intersections with the rest.
         itemset = seen
-        partner = 0
-        while itemset:
+        itself = 1
+        while True:
             bucket = itemset * _SCATTER >> 20 & buckets
             at = ptr16(bucket + table)[0]
-            while at and ptr32(at + table)[0] ^ itemset:
+            while at:
+                if not ptr32(at + table)[0] ^ itemset:
+                    break
                 at = ptr16(at + table)[_NEXT_IN_BUCKET]
-            if not at:
+            else:
                 if not state[_TABLE_SIZE] - top:
                     return 0
                 at = top
@@ -167,7 +176,7 @@ def _gather(state: ptr32) -> int:
                 entry[_BUCKET] = bucket
                 entry[_NEXT_IN_BUCKET] = ptr16(bucket + table)[0]
                 ptr16(bucket + table)[0] = at
-            if not partner:
+            if itself:
                 entry = ptr16(at + table)
                 weight = entry[_WEIGHT]
                 entry[_WEIGHT] = ptr16(record)[_REPEATS] + weight
@@ -175,10 +184,23 @@ def _gather(state: ptr32) -> int:
                     break
                 entry[_NEXT_WEIGHTED] = ptr16(first + table)[_NEXT_WEIGHTED]
                 ptr16(first + table)[_NEXT_WEIGHTED] = at if at - first else 0
-                partner = first if entry[_ENTRY_STAMP] - stamp else at
-            while partner - first:  # most intersections are known, and first in their buckets
+                if entry[_ENTRY_STAMP] - stamp:
+                    break
+                itself = 0
+                partner = at - first
+                untried = seen
+                while untried:  # with each subset of one item less known, all intersections are
+                    rest = untried - 1 & untried
+                    itemset = untried ^ rest ^ seen
+                    at = ptr16((itemset * _SCATTER >> 20 & buckets) + table)[0]
+                    if itemset and (not at or ptr32(at + table)[0] ^ itemset):
+                        break
+                    untried = rest
+                else:
+                    break
+            while partner:  # skip those that are known and first in their buckets, as most are
+                itemset = ptr32(partner + entries)[0] & seen
                 partner -= _ENTRY_SIZE
-                itemset = ptr32(partner + table)[0] & seen
                 if itemset:
                     at = ptr16((itemset * _SCATTER >> 20 & buckets) + table)[0]
                     if not at or ptr32(at + table)[0] ^ itemset:

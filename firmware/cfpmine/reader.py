@@ -1,14 +1,17 @@
-"""Getting text to the line kernel: unfinished lines, lists of names, and refusals."""
+"""Getting text to the line kernel: unfinished lines, lists of names, and refusals.
+
+MicroPython puts the frame of a function with more than 11 words of locals and stack on the
+heap, which on a Pico takes as long as mining three lines. So the methods that every call
+passes through, here and in Miner and Governor, are kept that small.
+"""
 
 from micropython import const
 
-from .collect import copy
 from .events import BAD_LINE
-from .lines import LISTED, WIRE, list_name, read_lines, seek_line_end
+from .lines import LISTED, WIRE, list_names, read_lines, seek_line_end
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from collections.abc import Iterable
     from typing import Any
 
     from .governor import Governor
@@ -21,9 +24,10 @@ _DRAFT = const(9)
 _QUOTA = const(26)
 _MAX_LINE = const(28)
 _STEPPED = const(35)
-_CURSOR = const(36)
-_LEVELS = const(46)
-_PINNED = const(47)
+_STOP = const(36)
+_CURSOR = const(37)
+_LEVELS = const(47)
+_PINNED = const(48)
 _DONE = const(0)
 _TREE_FULL = const(1)
 _NAMES_FULL = const(3)
@@ -50,6 +54,8 @@ class Reader:
             _NAMES_FULL: "there is no room for a line's names: raise memory",
         }
         self._refusal = ""
+        self._syntax: Any = WIRE
+        self.limit = self.commands = 0  # for the next take()
         self.reset()
         self._pin_levels(limits)
         self._arena.state[_STEPPED] = limits.stepped
@@ -73,54 +79,40 @@ class Reader:
     def reset(self) -> None:
         arena = self._arena
         self.refused = self.taken = arena.text_length = 0
-        self._skipping = False  # the rest of a line that was too long
+        self._skipping = 0  # the rest of a line that was too long
         arena.set_cell(arena.state[_DRAFT], _LENGTH, 0)
 
     def feed(self, data: "Any") -> None:
-        arena = self._arena
-        start, end = 0, len(data)
-        if arena.text_length or self._skipping:
-            start = seek_line_end(data, 0, end, 1)
-            self._keep(data, 0, start)
-            if start == end:
-                return
-            if not self._skipping:
-                length = arena.text_length
-                arena.text_length = 0
-                self._read_kept(arena.text_at, arena.text_at + length, WIRE)
-            self._skipping = False
-        stop = seek_line_end(data, end - 1, start - 1, -1) + 1
-        while start < stop:
-            start = self._read(data, start, stop, WIRE, 0, False)
-        self._keep(data, stop, end)
+        start = self._finish_line(data) if self._arena.text_length or self._skipping else 0
+        if start >= 0:
+            stop = seek_line_end(data, len(data) - 1, start - 1, -1) + 1
+            while start < stop:
+                start = self._read(data, start, stop)
+            self._keep(data, stop, len(data))
 
-    def take(self, buffer: "Any", start: int, end: int, limit: int, commands: bool) -> int:
-        stop = seek_line_end(buffer, end - 1, start - 1, -1) + 1
-        return self._read(buffer, start, stop, WIRE, limit, commands)
+    def take(self, buffer: "Any", start: int, end: int) -> int:
+        end = seek_line_end(buffer, end - 1, start - 1, -1) + 1
+        start = self._read(buffer, start, end)
+        self.limit = self.commands = 0
+        return start
 
-    def add(self, items: "Iterable[str | int]") -> str:
+    def add(self, names: "Any") -> str:
         """Returns why the transaction was refused, if it was."""
-        arena = self._arena
-        if type(items) is not list and type(items) is not tuple:
-            if isinstance(items, (str, bytes)):
+        if type(names) is not list and type(names) is not tuple:
+            if isinstance(names, (str, bytes)):
                 raise TypeError("add takes a list of names; feed takes text")
-            items = list(items)
+            names = list(names)
         self._refusal = ""
-        while True:
-            start = at = arena.text_at + arena.text_length
-            for name in items:
-                if type(name) is not str:
-                    name = str(name, "utf-8") if isinstance(name, bytes) else str(name)
-                if name:
-                    at = list_name(arena.block, at, arena.size, name, len(name))
-            if at < arena.size:
-                break
-            if not self._make_text_room(at - start, at - arena.text_at):
-                return self._refusal
-        if at > start:
-            self._read_kept(start, at - 1, LISTED)
-        else:
-            self._read(b"-\n", 0, 2, WIRE, 1, False)
+        arena = self._arena
+        start = arena.text_at + arena.text_length
+        end = list_names(arena.block, start, arena.size, names)
+        if end == start:
+            self._read(b"-\n", 0, 2)
+        elif end < arena.size:
+            self._syntax = LISTED
+            self._read_kept(start, end - 1)
+        elif self._make_text_room(end - start, end - arena.text_at):
+            self.add(names)
         return self._refusal
 
     def end_step(self) -> None:
@@ -133,22 +125,31 @@ class Reader:
     def refuse(self, message: str) -> None:
         self._refusal = message
         self.refused += self.refused < _MOST_REFUSED
-        log = self._governor.log
-        log.note(BAD_LINE, message)
-        log.deliver()
+        self._governor.log.note(BAD_LINE, message)
+
+    def _finish_line(self, data: "Any") -> int:
+        """Go on with the unfinished line. Returns where it ends in `data`, or -1."""
+        end: int = seek_line_end(data, 0, len(data), 1)
+        self._keep(data, 0, end)
+        if end == len(data):
+            return -1
+        arena = self._arena
+        length = arena.text_length
+        self._skipping = arena.text_length = 0
+        if length:
+            self._read_kept(arena.text_at, arena.text_at + length)
+        return end
 
     def _keep(self, data: "Any", start: int, end: int) -> None:
         """Add data[start:end] to the unfinished line."""
-        arena = self._arena
         if start == end or self._skipping:
             return
-        length = arena.text_length + end - start
-        if length < arena.text_room or self._make_text_room(length, length):
-            copy(arena.block, arena.text_at + arena.text_length, data, start, end)
-            arena.text_length = length
+        length = self._arena.text_length + end - start
+        if length < self._arena.text_room or self._make_text_room(length, length):
+            self._arena.add_text(data, start, end)
         else:
-            self._skipping = True
-            arena.release_text()
+            self._skipping = 1
+            self._arena.release_text()
 
     def _make_text_room(self, line: int, length: int) -> bool:
         """Let the text region hold `length` bytes and a line end, or else refuse the line."""
@@ -162,38 +163,41 @@ class Reader:
         arena.deal(arena.size)
         return True
 
-    def _read_kept(self, start: int, end: int, syntax: "Any") -> None:
-        block = self._arena.block
-        block[end] = 10
-        self._read(block, start, end + 1, syntax, 1, False)
+    def _read_kept(self, start: int, end: int) -> None:
+        self._arena.block[end] = 10
+        self._read(self._arena.block, start, end + 1)
 
-    def _read(
-        self, text: "Any", start: int, stop: int, syntax: "Any", limit: int, commands: bool
-    ) -> int:
+    def _read(self, text: "Any", start: int, stop: int) -> int:
         """Read whole lines until the governor is due or one is bad; return where it stopped."""
-        governor, state = self._governor, self._arena.state
-        quota = governor.quota()
-        if 0 < limit < quota:
-            quota = limit
-        state[_QUOTA] = quota
-        need = 0
-        while True:
-            outcome = read_lines(start, text, syntax, state, stop)
-            at: int = state[_CURSOR]
-            if outcome < _NAMES_FULL or quota != state[_QUOTA] or outcome == _COMMAND and commands:
-                break
-            end = seek_line_end(text, at, stop, 1)
-            if end - at > state[_MAX_LINE]:
-                outcome = _LONG_LINE
-            # A line's new names must all fit at once: each try at the same line asks for more.
-            need = need + need // 4 + 128 if need and at == start else 16
-            start = at
-            if outcome != _NAMES_FULL or not governor.make_room(_NAMES_FULL, need):
-                self.taken = 0
-                self.refuse(self._causes[outcome])
-                return int(end + 1)
-        self.taken = quota - state[_QUOTA]
+        state = self._arena.state
+        self.taken = state[_QUOTA] = self._governor.quota(self.limit)
+        state[_STOP] = stop
+        outcome: int = read_lines(start, text, self._syntax, state)
+        if outcome >= _NAMES_FULL and self.taken == state[_QUOTA]:
+            outcome = self._overcome(text, outcome)
+        self._syntax = WIRE
+        start = int(state[_CURSOR])
+        self.taken -= state[_QUOTA]
         if self.taken:
-            governor.passed(self.taken, outcome if outcome < _NAMES_FULL else _DONE)
-            governor.log.deliver()
-        return at
+            self._governor.passed(self.taken, outcome if outcome < _NAMES_FULL else _DONE)
+        self._governor.log.deliver()
+        return start
+
+    def _overcome(self, text: "Any", outcome: int) -> int:
+        """Make room for the names of the line at the cursor and read on, or else refuse it."""
+        state = self._arena.state
+        start = state[_CURSOR]
+        end = seek_line_end(text, start, state[_STOP], 1)
+        if outcome == _COMMAND and self.commands:
+            return outcome
+        if end - start > state[_MAX_LINE]:
+            outcome = _LONG_LINE
+        need = 16  # its new names must all fit at once, so each try asks for more
+        while outcome == _NAMES_FULL and self._governor.make_room(_NAMES_FULL, need):
+            outcome = read_lines(start, text, self._syntax, state)
+            if state[_CURSOR] != start:
+                return outcome
+            need += need // 4 + 128
+        state[_CURSOR] = end + 1
+        self.refuse(self._causes[outcome])
+        return outcome

@@ -43,11 +43,12 @@ _KEPT = const(23)
 _ENTERED = const(32)
 _CELL = const(33)
 _CHOSEN = const(34)
-_TABLE = const(40)
-_TABLE_SIZE = const(41)
-_SCRATCH = const(48)
+_TABLE = const(41)
+_TABLE_SIZE = const(42)
+_SCRATCH = const(49)
 
-_VISITED = const(1)
+_VISITED = const(1)  # on a node's item
+_PASSED = const(1)  # on an offset in the sweep's stack
 
 
 @micropython.viper
@@ -71,15 +72,14 @@ def enter(state: ptr32):  # type: ignore[no-untyped-def]
             parent = link * _NODE_SIZE + nodes if link else item * 2 + rows
             before = ptr16(parent + (_CHILD - _SIBLING) * 2)  # as if an elder sibling
             link = before[_SIBLING]
-            found = 0
+            rank = row[_RANK]
             while link:
                 node = ptr16(link * _NODE_SIZE + nodes)
-                found = node[_ITEM] >> 1
-                if ptr16(found * 4 + rows)[_RANK] >= row[_RANK]:
+                if ptr16((node[_ITEM] >> 1) * 4 + rows)[_RANK] >= rank:
                     break
                 before = node
                 link = node[_SIBLING]
-            if found * 2 - item:
+            if not link or (node[_ITEM] ^ item) >> 1:
                 link = state[_FREE]
                 if not link:
                     break
@@ -142,8 +142,8 @@ def intersect(state: ptr32):  # type: ignore[no-untyped-def]
             target = row[_CHILD]
             sibling = above = 0  # above is the target of the node's parent
             while target:
-                raised = ptr16(target * _NODE_SIZE + nodes)
-                if (raised[_STAMP] - node[_STAMP] | raised[_COUNT] - node[_COUNT]) >> 16:
+                if ptr32(node)[0]:
+                    raised = ptr16(target * _NODE_SIZE + nodes)
                     if state[_MODE]:
                         if uint(ptr32(node)[0]) > uint(ptr32(raised)[0]):
                             ptr32(raised)[0] = ptr32(node)[0]
@@ -266,10 +266,15 @@ def sweep(state: ptr32):  # type: ignore[no-untyped-def]
             node = ptr16(link * _NODE_SIZE + nodes)
             if ptr16(node[_ITEM] * 2 + rows)[_MARK]:
                 value = ptr32(node)[0]
-                if value:
-                    ptr32(node)[0] = state[_CHANGE] + value if uint(value) >= kept else 0
-                state[depth] = slot
-                depth += 1
+                if value and uint(value) >= kept:
+                    ptr32(node)[0] = state[_CHANGE] + value
+                    if node[_SIBLING]:  # the node stays, so only its sibling is to come back to
+                        state[depth] = link * _NODE_SIZE + _SIBLING * 2 + _PASSED
+                        depth += 1
+                else:
+                    ptr32(node)[0] = 0
+                    state[depth] = slot
+                    depth += 1
                 slot = link * _NODE_SIZE + _CHILD * 2
                 link = node[_CHILD]
             else:
@@ -278,10 +283,14 @@ def sweep(state: ptr32):  # type: ignore[no-untyped-def]
             while not link and depth - _SCRATCH:  # back up, past nodes whose children are done
                 depth -= 1
                 slot = state[depth]
+                if slot & _PASSED:
+                    slot -= _PASSED
+                    link = ptr16(slot + nodes)[0]
+                    break
                 done = ptr16(slot + nodes)[0] * _NODE_SIZE
                 node = ptr16(done + nodes)
                 link = node[_SIBLING]
-                if node[_CHILD] or ptr32(node)[0]:
+                if node[_CHILD]:
                     slot = done + _SIBLING * 2
                 else:
                     ptr16(slot + nodes)[0] = link

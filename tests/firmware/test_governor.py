@@ -76,6 +76,18 @@ class Auto(GovernorTest):
         self.assertEqual((report.algorithm, report.last - report.first), ("cfp-mine", WINDOW - 1))
         check(report, self.stream)
 
+    def test_a_path_longer_than_the_spare_room_is_not_adjusted_for_again_and_again(self):
+        def count_adjustments():
+            self.assertTrue(self.miner._governor.adjustments < 5)
+
+        wide = [f"w{number}" for number in range(36)]
+        stream = [wide[part::6] for part in range(6)] + Dice(1).transactions(14, 12, 70) + [wide]
+        for memory in range(5900, 6100, 48):  # where the last line's path just fails to fit
+            self.make(memory)
+            self.miner.on_wait = count_adjustments
+            self.feed(stream)
+            self.assertEqual(self.miner.support(wide).count, 1)
+
     def test_long_work_calls_on_wait(self):
         self.make()
         calls = []

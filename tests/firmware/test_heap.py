@@ -1,20 +1,15 @@
 """The miner and MicroPython's real heap."""
 
-import gc
 import sys
 import unittest
 
 import micropython
 from cfpmine import Miner
+from neighbour import Neighbour, free_heap
 from oracle import Dice, as_text, check
 
 real_heap = unittest.skipUnless(sys.implementation.name == "micropython", "needs a real heap")
 KIB = 1024
-
-
-def free_heap():
-    gc.collect()
-    return gc.mem_free()
 
 
 def under_heap_lock(action, argument):
@@ -23,30 +18,6 @@ def under_heap_lock(action, argument):
         action(argument)
     finally:
         micropython.heap_unlock()
-
-
-class Neighbour:
-    """Other code that takes the heap."""
-
-    def __init__(self):
-        self.blocks = None
-
-    def eat_down_to(self, free):
-        size = 1 << 20
-        while size >= 64:
-            try:
-                if free_heap() - size < free:
-                    raise MemoryError
-                self.blocks = [self.blocks, bytearray(size)]
-            except MemoryError:
-                size //= 2
-
-    def release(self):
-        # Emptied one by one, since a stale pointer on the C stack would keep a whole list.
-        while self.blocks:
-            blocks = self.blocks
-            self.blocks = blocks[0]
-            blocks[0] = blocks[1] = None
 
 
 class Allocation(unittest.TestCase):

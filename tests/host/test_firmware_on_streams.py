@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 from cfpmine_host.bundle import FIRMWARE
+from soak import soak
 
 SCRIPT = """
 import json, micropython, sys
@@ -66,3 +67,8 @@ def test_the_error_over_a_whole_stream_in_64_kib(status_after, stream, percent):
 def test_a_window_of_ten_thousand(status_after):
     status = status_after("turbine", 200, window=10_000)
     assert (status["algorithm"], status["held"]) == ("cfp-mine", status["last"])
+
+
+@pytest.mark.parametrize(("window", "kib"), [(1, 8), (20, 8), (100, 24)])
+def test_a_short_soak(micropython, window, kib):
+    assert "verified" in soak(micropython, 100 * window + 2000, window, kib * 1024, seed=4)

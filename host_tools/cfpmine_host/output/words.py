@@ -12,7 +12,7 @@ _REASONS = {
     "heap": "heap short",
     "room": "room again",
     "retry": "to try for exact answers",
-    "speed": "for speed",
+    "early": "ahead of need",
     "asked": "on request",
     "counts": "a count would have overflowed",
 }
