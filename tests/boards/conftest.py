@@ -12,6 +12,7 @@ import pytest
 from cfpmine_host.bundle import FIRMWARE
 from cfpmine_host.flashing.boards import load_board
 from cfpmine_host.flashing.build import build_package
+from emulated_board import PATIENCE
 from emulated_esp import EmulatedEsp
 from emulated_pico import EmulatedPico
 
@@ -86,7 +87,7 @@ def shell():
 @pytest.fixture
 def flash(shell):
     def run(board, *words, status=0):
-        options = ["--board", board.name, "--port", board.url]
+        options = ["--board", board.name, "--port", board.url, "--timeout", PATIENCE]
         return shell("cfpmine", "flash", *options, *words, status=status)
 
     return run

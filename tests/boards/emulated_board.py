@@ -44,7 +44,7 @@ class EmulatedBoard(ExitStack):
 
     def run(self, script, timeout=600):
         """What `script` prints on a cleared heap. It must not raise. Then main.py restarts."""
-        with raw_repl(self.url, load_board(self.name)) as repl:
+        with raw_repl(self.url, load_board(self.name), PATIENCE) as repl:
             printed, traceback = repl.exec_raw(script, timeout=timeout)
         if traceback:
             raise RuntimeError((printed + traceback).decode())

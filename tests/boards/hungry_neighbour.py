@@ -22,7 +22,7 @@ mine_until(200)
 hoard = None
 while miner.algorithm == "cfp-mine":
     gc.collect()
-    while gc.mem_free() > LEFT:
+    for _ in range((gc.mem_free() - LEFT) // 288):  # what each of these takes
         hoard = (hoard, bytearray(256))
     miner.check_heap()
 mine_until(400)

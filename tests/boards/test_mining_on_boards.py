@@ -105,7 +105,9 @@ def test_no_line_is_lost_from_a_saturated_link(
 ):
     lines = (streams / f"{name}.txt").read_text().splitlines()[:length]
     stream = [tuple(line.split()) for line in lines]
-    pico = boot_flashed("pico", window=window, memory=memory, baud=baud, every=1000, support=1)
+    pico = boot_flashed(
+        "pico", window=window, memory=memory, baud=baud, rxbuf=8192, every=1000, support=1
+    )
     with pico.connect() as device:
         pico.feed(on_wire(stream), baud)
         said, status = settle(pico, device)

@@ -99,13 +99,10 @@ def test_a_busy_port_says_what_to_close(cfpmine, silent_port):
     assert done.returncode == 3 and "is busy. Close the program" in done.stderr
 
 
-def test_a_board_without_micropython_says_where_to_get_it(silent_port, monkeypatch, capsys):
-    monkeypatch.setattr(ports, "_KNOCK_SECONDS", 0.01)
-    monkeypatch.setattr(ports, "_READ_SECONDS", 0.01)
-    with pytest.raises(DeviceError, match=f"MicroPython does not answer.*{PICO.micropython}"):
-        with ports.raw_repl(silent_port, PICO):
-            pass
-    assert capsys.readouterr().out == ""
+def test_a_board_without_micropython_says_where_to_get_it(cfpmine, silent_port):
+    done = cfpmine("flash", "--board", "pico", "--port", silent_port, "--timeout", 1)
+    assert (done.returncode, done.stdout) == (3, "")
+    assert "MicroPython does not answer" in done.stderr and PICO.micropython in done.stderr
 
 
 def test_the_port_is_found_by_its_usb_vendor(plug_in):

@@ -7,7 +7,7 @@ import shlex
 import sys
 from pathlib import Path
 
-from cfpmine_host import reading
+from cfpmine_host import options, reading
 from cfpmine_host.bundle import FIRMWARE
 from cfpmine_host.device import open_port
 from cfpmine_host.errors import InputError
@@ -23,7 +23,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--board", required=True, help=f"{', '.join(board_names())}, or a folder of your own"
     )
-    parser.add_argument("--port", help="a serial port or pyserial URL (default: look for it)")
     parser.add_argument(
         "--set",
         nargs="+",
@@ -45,6 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FOLDER",
         help="touch no board, but write the library alone to FOLDER, for `mpremote mip install`",
     )
+    options.add_port_arguments(parser, "the board, if it is not to be looked for")
     reading.add_arguments(parser)
 
 
@@ -58,10 +58,11 @@ def run(arguments: argparse.Namespace) -> int:
         return 0
     levels = _fitted_levels(arguments) if arguments.levels_from else []
     port = arguments.port or find_port(board)
-    _flash(board, port, arguments.replace_main)
+    _flash(board, port, arguments.timeout, arguments.replace_main)
     # One line for all of --set, as its values may only suit each other; a log can have more
     # levels than a line holds.
-    print(_summary(_store([*levels, " ".join(arguments.set)], port), port))
+    settings = _store([*levels, " ".join(arguments.set)], port, arguments.timeout)
+    print(_summary(settings, port))
     return 0
 
 
@@ -73,12 +74,14 @@ def _setting(text: str) -> str:
 
 def _fitted_levels(arguments: argparse.Namespace) -> list[str]:
     levels = reading.fit_levels(arguments.levels_from, arguments)
+    if not levels:
+        raise InputError(f"{arguments.levels_from} holds no readings to fit levels to")
     return [f"level.{name}={low},{high}" for name, (low, high) in levels.items()]
 
 
-def _flash(board: Board, port: str, replace_main: bool) -> None:
+def _flash(board: Board, port: str, patience: float, replace_main: bool) -> None:
     main = (FIRMWARE / "main.py").read_bytes()
-    with raw_repl(port, board) as repl:
+    with raw_repl(port, board, patience) as repl:
         found = suitability.identify(repl)
         suitability.check(found, board)
         _tell(f"Found {found.chip} with MicroPython {found.version} at {port}.")
@@ -89,12 +92,12 @@ def _flash(board: Board, port: str, replace_main: bool) -> None:
         size = sum(map(len, modules.values()))
         _tell(f"Installing {len(modules)} modules for {board.architecture}, {size:,} bytes.")
         installer.install(modules, json.dumps(board.settings).encode(), main)
-        start_firmware(repl)
+        start_firmware(repl, patience)
 
 
-def _store(changes: list[str], port: str) -> Notice:
+def _store(changes: list[str], port: str, patience: float) -> Notice:
     """Have the firmware check and store each line of changes. Returns the settings in force."""
-    with open_port(port) as device:
+    with open_port(port, patience) as device:
         for change in changes:
             try:
                 settings = device.ask(f"!set {change}", "settings")

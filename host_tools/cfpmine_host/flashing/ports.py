@@ -16,9 +16,7 @@ from cfpmine_host.flashing.boards import Board
 from cfpmine_host.output.words import printable
 
 _KNOCKS = 4  # opening its port restarts an ESP32, which then misses the first Ctrl-C
-_KNOCK_SECONDS = 2
-_BOOT_SECONDS = 30  # a boot.py may be joining a network
-_READ_SECONDS = 5
+_BOOT_PATIENCE = 3  # times the usual, as a boot.py may be joining a network
 _STARTED = b'"event":"start"'
 _PROMPT = b'Type "help()"'
 
@@ -51,13 +49,13 @@ def find_port(board: Board) -> str:
 
 
 @contextmanager
-def raw_repl(port: str, board: Board) -> Iterator[SerialTransport]:
+def raw_repl(port: str, board: Board, patience: float) -> Iterator[SerialTransport]:
     """Stop the board's program and clear its heap. However the block ends, main.py starts anew."""
-    repl = _open(port)
+    repl = _open(port, patience)
     try:
         with redirect_stdout(io.StringIO()):  # mpremote prints what it failed to understand
-            _interrupt(repl, board)
-            repl.enter_raw_repl(timeout_overall=_BOOT_SECONDS)
+            _interrupt(repl, board, patience)
+            repl.enter_raw_repl(timeout_overall=_BOOT_PATIENCE * patience)
         yield repl
     except (TransportError, OSError) as error:
         raise DeviceError(
@@ -66,15 +64,15 @@ def raw_repl(port: str, board: Board) -> Iterator[SerialTransport]:
     finally:
         with suppress(OSError):  # the board may be gone
             if repl.in_raw_repl:
-                _restart(repl)
+                _restart(repl, patience)
             repl.close()
 
 
-def start_firmware(repl: SerialTransport) -> None:
+def start_firmware(repl: SerialTransport, patience: float) -> None:
     """Restart the board, and wait for the firmware's first word or for its traceback."""
-    _restart(repl)
+    _restart(repl, patience)
     said = b""
-    deadline = time.monotonic() + _BOOT_SECONDS
+    deadline = time.monotonic() + _BOOT_PATIENCE * patience
     while _STARTED not in said:
         if _PROMPT in said or time.monotonic() > deadline:
             words = said.decode(errors="replace").splitlines()
@@ -83,20 +81,20 @@ def start_firmware(repl: SerialTransport) -> None:
                     ["the firmware is installed but did not start:", *map(printable, words)]
                 )
             )
-        said += repl.read_until(1, b"\n", timeout_overall=_READ_SECONDS)
+        said += repl.read_until(1, b"\n", timeout_overall=patience)
 
 
-def _restart(repl: SerialTransport) -> None:
+def _restart(repl: SerialTransport, patience: float) -> None:
     """A soft reset, which runs main.py and, unlike a hard one, keeps a USB port in place."""
     repl.exit_raw_repl()
     repl.serial.write(b"\x04")
-    repl.read_until(1, b"soft reboot\r\n", timeout_overall=_READ_SECONDS)
+    repl.read_until(1, b"soft reboot\r\n", timeout_overall=patience)
 
 
-def _open(port: str) -> SerialTransport:
+def _open(port: str, patience: float) -> SerialTransport:
     try:
         with suppress(TransportError):
-            return SerialTransport(port, timeout=_READ_SECONDS)
+            return SerialTransport(port, timeout=patience / _KNOCKS)
         serial.serial_for_url(port, exclusive=True).close()  # mpremote hides why it failed
     except (OSError, ValueError) as error:
         fault = _PORT_FAULTS.get(getattr(error, "errno", 0), f"cannot be opened: {error}")
@@ -104,10 +102,10 @@ def _open(port: str) -> SerialTransport:
     raise DeviceError(f"{port} {_BUSY}")
 
 
-def _interrupt(repl: SerialTransport, board: Board) -> None:
+def _interrupt(repl: SerialTransport, board: Board, patience: float) -> None:
     for _ in range(_KNOCKS):
         with suppress(TransportError):
-            repl.enter_raw_repl(soft_reset=False, timeout_overall=_KNOCK_SECONDS)
+            repl.enter_raw_repl(soft_reset=False, timeout_overall=patience / _KNOCKS)
             return
     raise DeviceError(
         f"MicroPython does not answer at {repl.device_name}. If the board has it, restart the "
