@@ -171,6 +171,8 @@ class Governor:
         self._pack()
         if not arena.has_spare(size, _FULL, need):
             reason = "heap" if size < arena.budget else "memory"
+            if arena.spare(size) < size - arena.used():
+                reason = "limit"  # of 16-bit links or items, which no budget raises
             if self._state[_MODE] == _CFP_MINE and arena.used() <= size and self._may_adjust:
                 self.adjust(reason)
             self._shed(size, need, reason)

@@ -31,7 +31,8 @@ class Counters(unittest.TestCase):
         for bits in (16, 24, 30, 32):
             miner = Miner(10, 8192)
             start = (1 << bits) - 100
-            miner._log._laps, miner._log._place = divmod(start, 1 << 24)
+            # Through text, since on a board a big int's quotient is a big int however small.
+            miner._log._laps, miner._log._place = (int(str(n)) for n in divmod(start, 1 << 24))
             miner._governor.edition = (1 << 29) - 2
             feed_without_allocating(miner, TEXT)
             report = miner.report()

@@ -56,8 +56,9 @@ class Auto(GovernorTest):
     def test_it_returns_within_ten_windows_and_does_not_flap(self):
         self.make()
         for seed in range(16):
-            self.feed(dense(seed))
+            self.miner.feed(as_text(dense(seed)))
         self.assertEqual(self.heard("switch", "algorithm"), ["lc-clostream"])
+        self.stream = [None] * 16 * WINDOW  # a board has no room to keep them
         self.feed(calm(0, 10 * WINDOW))
         self.assertEqual(self.heard("switch", "algorithm"), ["lc-clostream", "cfp-mine"])
         check(self.miner.report(), self.stream)

@@ -5,7 +5,8 @@ import subprocess
 
 import pytest
 from cfpmine_host.bundle import FIRMWARE
-from soak import soak
+
+from tests.soak import soak
 
 SCRIPT = """
 import json, micropython, sys

@@ -9,6 +9,7 @@ from cfpmine_host.protocol import Notice, Report
 _ALGORITHMS = {"cfp-mine": "CFP-Mine", "lc-clostream": "LC-CloStream"}
 _REASONS = {
     "memory": "budget full",
+    "limit": "the most nodes or names that any budget holds",
     "heap": "heap short",
     "room": "room again",
     "retry": "to try for exact answers",
