@@ -109,7 +109,7 @@ class HeapAreas(BoardTest):
     def test_an_esp32_keeps_a_foothold_if_it_can_have_one(self):
         self.boot()
         self.terminal.platform = "esp32"
-        self.assertEqual(hardware.claim_heap(1024), [])
+        self.assertEqual(len(hardware.claim_heap(1024)), 5)
         self.assertIsNone(hardware.claim_heap(sys.maxsize // 4))
 
 

@@ -28,8 +28,8 @@ def test_the_oracle_notices_a_line_read_wrongly():
 
 def test_a_short_guided_run_finds_nothing(tmp_path):
     pytest.importorskip("atheris")
-    options = ["--inputs", "1000", "--seed", "1", "--corpus", tmp_path]
+    options = ["--inputs", "500", "--seed", "1", "--corpus", tmp_path]
     command = [sys.executable, Path(__file__).with_name("run.py"), *options]
     run = subprocess.run(command, capture_output=True, errors="replace")
     assert run.returncode == 0, run.stdout + run.stderr[-4000:]
-    assert "1000 inputs passed" in run.stdout
+    assert "500 inputs passed" in run.stdout

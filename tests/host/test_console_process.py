@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import nullcontext
 
 import pytest
 from cfpmine_host.bundle import FIRMWARE, STANDIN
@@ -102,3 +103,20 @@ def test_a_miner_makes_way_for_the_next_in_a_heap_that_holds_only_one(micropytho
     output = subprocess.run(command, input=changes, capture_output=True).stdout
     said = [json.loads(line) for line in output.splitlines()]
     assert [m["window"] for m in said if m["type"] == "settings"] == [1, 2, 3, 4, 5]
+
+
+@pytest.mark.parametrize(("setting", "status"), [("top=1", None), ("top=x", 2)])
+def test_the_cpython_console_reads_a_file_to_its_end(capfd, monkeypatch, tmp_path, setting, status):
+    from cfpmine.board import unix
+
+    (tmp_path / "input").write_bytes(b"a\n!sync 1")
+    monkeypatch.setattr(sys, "argv", ["main.py", setting])
+    with open(tmp_path / "input") as lines, open(os.dup(0)) as saved:
+        os.dup2(lines.fileno(), 0)
+        try:
+            with pytest.raises(SystemExit, match=str(status)) if status else nullcontext():
+                unix.main()
+        finally:
+            os.dup2(saved.fileno(), 0)
+    last = json.loads(capfd.readouterr().out.splitlines()[-1])
+    assert last["type"] == ("error" if status else "sync")

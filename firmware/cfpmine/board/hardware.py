@@ -73,7 +73,8 @@ def claim_heap(memory: int) -> object:
         foothold = [None] * ((memory + _BUFFERS) // 4 * (sys.platform == "esp32"))
     except MemoryError:
         return None
-    foothold.clear()  # which keeps its first few bytes
+    foothold.clear()
+    foothold.extend(range(5))  # two heap blocks: an area with only its first in use is freed
     return foothold
 
 

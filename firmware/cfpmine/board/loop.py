@@ -208,19 +208,19 @@ class Loop:
         values = dict(self.store.defaults, **own)
         keywords = mining(values)
         max_line = check_settings(support=values["support"], **keywords).max_line
-        wiring = [values[key] for key in WIRING]
+        wiring = [values[key] for key in WIRING] + [max_line]
 
         # The budget needs one piece of heap, so all that is replaced goes first. The UART's
-        # driver comes before it, for on an ESP32 the growing heap would take the driver's memory.
-        if keywords != self._mining:
-            self.miner = self._mining = self._wiring = None  # type: ignore[assignment]
+        # driver precedes the miner, for on an ESP32 the growing heap would take its memory.
+        if keywords != self._mining:  # MicroPython's `del` would not free the miner
+            self.miner = self._mining = None  # type: ignore[assignment]
         if wiring != self._wiring:
             self._close_link()
-            gc.collect()
-            self._console.reserve(max(max_line, _COMMAND_ROOM))
-            if values["uart"] >= 0:
-                self.link = Link(values)
-            self._wiring = wiring
+        gc.collect()
+        self._console.reserve(max(max_line, _COMMAND_ROOM))
+        if values["uart"] >= 0 and not self.link:
+            self.link = Link(values)
+        self._wiring = wiring
         if not self._mining:
             self.miner = Miner(on_event=self.send, **keywords)
             self.miner.on_wait = self._on_wait
@@ -239,7 +239,7 @@ class Loop:
         if self.link:
             self.count_lost()
             self.link.uart.deinit()
-        self.link = self._wiring = None
+        self.link = None
 
     def _watch(self, start: bool) -> None:
         if start != bool(self._watchdog):
