@@ -70,7 +70,7 @@ def claim_heap(memory: int) -> object:
     An ESP32's heap grows in areas, and small ones would split the only block that is large enough.
     """
     try:
-        foothold = [None] * ((memory + _BUFFERS) // 4 * (sys.platform == "esp32"))
+        foothold = [0] * ((memory + _BUFFERS) // 4 * (sys.platform == "esp32"))
     except MemoryError:
         return None
     foothold.clear()
