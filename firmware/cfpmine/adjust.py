@@ -55,8 +55,7 @@ def _list_items(state: ptr32, path: ptr16) -> int:
 
     Returns the end of the list.
     """
-    nodes = state[_BASE_HIGH] << 16 | state[_BASE_LOW]
-    marks = ptr16(state[_ROWS] + nodes)
+    marks = ptr16((state[_BASE_HIGH] << 16 | state[_BASE_LOW]) + state[_ROWS])
     path[0] = 0
     while True:
         support = int(next_closed(state, path, 1))
@@ -66,7 +65,7 @@ def _list_items(state: ptr32, path: ptr16) -> int:
             support = 0x8000 + (support >> 9)
         depth = path[0]
         while depth:
-            item = ptr16(path[depth] * _NODE_SIZE + nodes)[_ITEM]
+            item = path[depth]
             if marks[item] < support:
                 marks[item] = support
             depth -= 1

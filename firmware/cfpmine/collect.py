@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from micropython import ptr8, ptr16, ptr32
 
 # From layout.py
+_COUNT = const(0)
 _STAMP = const(1)
 _ITEM = const(2)
 _CHILD = const(3)
@@ -98,10 +99,9 @@ def free_nodes(state: ptr32, room: int):  # type: ignore[no-untyped-def]
     state[_NODE_ROOM] = room
     free = 0
     while room - state[_NODE_COUNT]:
-        words = ptr32(room * _NODE_SIZE + nodes)
-        words[0] = 0
-        words[1] = 0
-        ptr16(words)[_NEXT] = free
+        node = ptr16(room * _NODE_SIZE + nodes)
+        node[_COUNT] = node[_STAMP] = node[_ITEM] = node[_CHILD] = 0
+        node[_NEXT] = free
         free = room
         room -= 1
     state[_FREE] = free

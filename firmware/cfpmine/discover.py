@@ -40,8 +40,8 @@ _MAX_ITEMS = const(27)
 
 
 def new_path(state: ptr32) -> "Any":
-    """Room for a length and then an itemset's links or items. It starts empty."""
-    return array("H", range(state[_MAX_ITEMS] + 1))
+    """Room for a length, an itemset's items, and then as many links. It starts empty."""
+    return array("H", range(2 * state[_MAX_ITEMS] + 1))
 
 
 def in_tree(arena: "Arena", error: int, least: "Callable[[], int]") -> "Found":
@@ -51,9 +51,8 @@ def in_tree(arena: "Arena", error: int, least: "Callable[[], int]") -> "Found":
         count = next_closed(state, path, least())
         if not count:
             return
-        unsure = delta(arena.block[path[path[0]] * _NODE_SIZE], error)
-        items = [arena.cell(path[cell + 1] * _NODE_SIZE, _ITEM) for cell in range(path[0])]
-        yield count - unsure, count, items
+        unsure = error and delta(arena.block[path[state[_MAX_ITEMS] + path[0]] * _NODE_SIZE], error)
+        yield count - unsure, count, list(path[1 : path[0] + 1])
 
 
 @micropython.viper
@@ -65,25 +64,27 @@ def next_closed(state: ptr32, path: ptr16, least: int) -> int:
     """
     nodes = state[_BASE_HIGH] << 16 | state[_BASE_LOW]
     rows = ptr16(state[_ROWS] + nodes)
+    links = state[_MAX_ITEMS]
     depth = path[0]
     item = _FIRST_ITEM
-    link = ptr16(path[depth] * _NODE_SIZE + nodes)[_CHILD] if depth else rows[item + _CHILD]
+    link = ptr16(path[depth + links] * _NODE_SIZE + nodes)[_CHILD] if depth else rows[item + _CHILD]
     while item < state[_ROW_TOP]:
         if link:
             node = ptr16(link * _NODE_SIZE + nodes)
             depth += 1
-            path[depth] = link
+            path[depth] = node[_ITEM]
+            path[depth + links] = link
             count = node[_STAMP] << 8 | node[_COUNT] >> 8 if state[_MODE] else node[_COUNT]
             if count >= least:
                 path[0] = depth
                 return count
             link = 0 if count else node[_CHILD]
         elif depth > 1:
-            link = ptr16(path[depth] * _NODE_SIZE + nodes)[_SIBLING]
+            link = ptr16(path[depth + links] * _NODE_SIZE + nodes)[_SIBLING]
             depth -= 1
         else:
             if depth:
-                item = ptr16(path[1] * _NODE_SIZE + nodes)[_ITEM]
+                item = path[1]
                 depth = 0
             item += (rows[item + _NAME_LENGTH] + _NODE_SIZE + 3 >> 2) * 2
             link = rows[item + _CHILD]

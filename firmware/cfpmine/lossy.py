@@ -39,7 +39,7 @@ _LONGEST = const(11_000_000)
 def delta(code: int, error: int) -> int:
     """δ has the other 8 bits: exact up to 16, then rounded up by at most an eighth."""
     code -= 1  # codes start at 1, so that a closed node's value is never 0
-    return min(error, code if code < 16 else (8 + code % 8) << code // 8 - 1) if error else 0
+    return min(error, code if code < 16 else (8 + code % 8) << code // 8 - 1)
 
 
 class Lossy:

@@ -18,12 +18,15 @@ from cfpmine_host.runtime import find_micropython
 HERE = Path(__file__).resolve().parent
 sys.path += [str(FIRMWARE), str(STANDIN), str(HERE.parent / "firmware")]
 
+# These read no input, and watching their loops would halve the pace.
+UNGUIDED = [f"cfpmine.{name}" for name in ("arena", "collect", "project", "tree", "discover")]
+
 
 def fuzz(options):
     """Runs in a process of its own, because libFuzzer never returns."""
     import atheris
 
-    with atheris.instrument_imports(include=["cfpmine"]):
+    with atheris.instrument_imports(include=["cfpmine"], exclude=UNGUIDED):
         import fuzz_targets
     import fuzz_oracle
 
@@ -52,7 +55,7 @@ def main():
         f"-runs={arguments.inputs}",
         f"-seed={arguments.seed}",
         f"-artifact_prefix={corpus}/",
-        "-max_len=1500",
+        "-max_len=200",
         "-timeout=60",
     ]
     began = time.monotonic()

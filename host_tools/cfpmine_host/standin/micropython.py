@@ -30,13 +30,14 @@ def kbd_intr(character: int) -> None:
 
 
 def _pointer_type(cell: Literal["B", "H", "I"], width: int) -> Callable[[Any], memoryview]:
+    views, span = uctypes.views[cell], uctypes.SPAN
+
     def pointer(target: Any) -> memoryview:
         if type(target) is int:
-            views, offset = uctypes.locate(target)
-            if offset % width:
-                raise IndexError(f"unaligned {8 * width}-bit pointer, at offset {offset}")
-            return views[width][offset // width :]
-        if isinstance(target, str):
+            if target % width:
+                raise IndexError(f"unaligned {8 * width}-bit pointer, at offset {target % span}")
+            return views[target // span][target % span // width :]
+        if type(target) is str:
             target = target.encode(errors="surrogatepass") + b"\0"
         return memoryview(target).cast("B").cast(cell)
 
