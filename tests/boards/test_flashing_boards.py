@@ -44,7 +44,10 @@ def test_the_watchdog_spares_the_loop_and_the_repl_but_not_a_hung_program(boot_f
 def test_a_users_main_is_replaced_only_when_told_and_then_kept_aside(boot, flash):
     pico = boot("pico", {"main.py": USERS_MAIN, "main.py.1.bak": b"older"})
     assert "--replace-main" in flash(pico, status=2)
-    assert pico.run("import os; print(*os.listdir())").split() == ["main.py", "main.py.1.bak"]
+    assert pico.run("import os; print(*sorted(os.listdir()))").split() == [
+        "main.py",
+        "main.py.1.bak",
+    ]
     assert "/main.py.2.bak" in flash(pico, "--replace-main")
     assert (read(pico, "main.py.1.bak"), read(pico, "main.py.2.bak")) == (b"older", USERS_MAIN)
 

@@ -18,7 +18,7 @@ _STAGING = "/cfpmine_staging"
 _CHUNK = 1024
 
 # Runs on the board. A path is a file, a folder or absent. Both walks print at each step, since
-# mpremote gives up after ten silent seconds.
+# a board that stays silent is given up on.
 _HELPERS = """
 import binascii, hashlib, os
 def walk(path):

@@ -5,6 +5,7 @@ import io
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
+from functools import partial
 
 import serial
 from mpremote.transport import TransportError
@@ -52,6 +53,7 @@ def find_port(board: Board) -> str:
 def raw_repl(port: str, board: Board, patience: float) -> Iterator[SerialTransport]:
     """Stop the board's program and clear its heap. However the block ends, main.py starts anew."""
     repl = _open(port, patience)
+    repl.exec_raw = partial(repl.exec_raw, timeout=patience)  # its file calls take no time-out
     try:
         with redirect_stdout(io.StringIO()):  # mpremote prints what it failed to understand
             _interrupt(repl, board, patience)
