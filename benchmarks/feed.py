@@ -21,7 +21,7 @@ _MEMORY = 256 * KIB
 _RUNS = 5
 _OTHER_RUNS = 3
 _SLIDES_OF_AN_OPENING = 500
-_WINDOWS_MINED_AFRESH = 40
+_WINDOWS_MINED_AFRESH = 20
 
 _OTHER_WINDOWS = [
     Workload("T10k_L5_N1k", 20),
@@ -32,7 +32,7 @@ _OTHER_WINDOWS = [
     Workload("home", 50),
     Workload("turbine", 4000),
     Workload("pump", 50),
-    Workload("room", 300),
+    Workload("room", 200),
 ]
 
 
@@ -88,7 +88,9 @@ def speeds(races: list[Race]) -> str:
         }
         if each.peer:
             theirs = each.peer["seconds"] * 1e6 / each.stream.length
-            row |= {"Peer, µs a line": theirs, "Times as fast": theirs / ours.per_line}
+            row["Peer, µs a line"] = theirs
+            if ours.stayed:  # an approximate answer wins no race
+                row["Times as fast"] = theirs / ours.per_line
         rows.append(row)
     return _with_mean(rows) if races[0].peer else table(rows)
 
@@ -134,23 +136,21 @@ def afresh(race: Race) -> dict[str, object]:
     stream = list(race.stream.transactions())
     step = (len(stream) - race.window) // _WINDOWS_MINED_AFRESH
     windows = [stream[n * step :][: race.window] for n in range(1, _WINDOWS_MINED_AFRESH + 1)]
-    seconds = min(
-        mean(_pyfim(miner, each) for each in windows) for miner in (fim.eclat, fim.fpgrowth)
-    )
+    seconds = min(map(mean, zip(*map(_pyfim, windows), strict=True)))
     return race.label | {
         "pyfim, µs a window": seconds * 1e6,
         "Times as fast": seconds * 1e6 / race.ours.per_line,
     }
 
 
-def _pyfim(miner: Any, window: list[tuple[str, ...]]) -> float:
-    start = time.perf_counter()
-    found = miner(window, target="c", supp=-1)
-    seconds = time.perf_counter() - start
+def _pyfim(window: list[tuple[str, ...]]) -> Iterator[float]:
     # pyfim leaves out the itemset that is common to all transactions.
     due = Counter(each for each in _closed(window) if each[1] < len(window))
-    assert Counter((frozenset(items), n) for items, n in found if n < len(window)) == due
-    return seconds
+    for miner in (fim.eclat, fim.fpgrowth):
+        start = time.perf_counter()
+        found = miner(window, target="c", supp=-1)
+        yield time.perf_counter() - start
+        assert Counter((frozenset(items), n) for items, n in found if n < len(window)) == due
 
 
 def _closed(window: list[tuple[str, ...]]) -> list[tuple[frozenset[str], int]]:
@@ -158,5 +158,5 @@ def _closed(window: list[tuple[str, ...]]) -> list[tuple[frozenset[str], int]]:
 
 
 def _with_mean(rows: list[dict[str, Any]]) -> str:
-    ratio = geometric_mean(row["Times as fast"] for row in rows)
+    ratio = geometric_mean(row["Times as fast"] for row in rows if "Times as fast" in row)
     return table([*rows, {"Stream": "Geometric mean", "Times as fast": ratio}])

@@ -136,6 +136,7 @@ def _command(stream: Stream, window: int, memory: int, verify: bool = False) -> 
     command: list[str | Path] = [Path(sys.executable).with_name("cfpmine"), "mine", stream.path]
     command += [f"--window={window}", f"--memory={memory}", "--support=1", "--format=jsonl"]
     command += ["--verify"] if verify else []
-    millis, done = _best_millis(lambda: subprocess.run(command, capture_output=True, check=True))
+    millis, done = _best_millis(lambda: subprocess.run(command, capture_output=True))
+    assert not done.returncode, done.stderr.decode()
     verified_report(assemble(decode(done.stdout.splitlines())), stream)
     return millis

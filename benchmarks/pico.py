@@ -4,7 +4,7 @@ import os
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
@@ -23,6 +23,7 @@ _BITS_A_BYTE = 10
 _BYTES_A_MICRO = _BAUD / _BITS_A_BYTE / 1e6
 _ROOM = 128 * KIB  # of heap, for the budget and the text together
 _LINK_PIECE = 512
+_TOP = 20  # itemsets to verify: printing a whole tree is slow in the emulator
 
 
 class Job(NamedTuple):
@@ -62,7 +63,7 @@ def measure(bench: Bench) -> Iterator[Region]:
         return
     pico = _Pico(bench, image)
     yield "emulator", f"The image was `{Path(image).name}`."
-    with ThreadPoolExecutor(2) as pool:  # the host's load does not touch the emulated clock
+    with ProcessPoolExecutor(2) as pool:  # the host's load does not touch the emulated clock
         yield "pico-rates", table(pool.map(pico.rate, _RATES))
         yield "pico-pauses", table(pool.map(pico.pauses, _PAUSES))
         yield "pico-link", table(pool.map(pico.link, _LINKS))
@@ -83,6 +84,7 @@ class _Pico:
         return self._label(job) | {
             "µs a line": run.per_line,
             "Keeps pace with, baud": _baud(run.figures["sizes"], run.figures["calls"]),
+            f"Reading the top {_TOP}, ms": run.figures["reading"] / 1000,
             "Stayed in CFP-Mine": verdict(run.stayed),
         }
 
@@ -125,6 +127,7 @@ class _Pico:
             path="lines.txt",
             piece=piece,
             buffer=buffer,
+            top=_TOP,
             window=job.window,
             memory=job.kib * KIB,
             algorithm=job.algorithm,

@@ -28,7 +28,7 @@ def records(chance: Random, columns: int = 23, kinds: int = 4) -> Lines:
     typical = [[chance.randrange(2) for _ in range(columns)] for _ in range(kinds)]
     while True:
         yield [
-            str(4 * column + (chance.randrange(4) if chance.random() < 0.03 else value))
+            str(4 * column + (chance.randrange(4) if chance.random() < 0.015 else value))
             for column, value in enumerate(chance.choice(typical))
         ]
 

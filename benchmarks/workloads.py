@@ -12,7 +12,7 @@ from typing import NamedTuple
 from .simulate import STAND_INS
 
 KIB = 1024
-_SIMULATED_LINES = 10_000
+_SIMULATED_LINES = 5000
 
 
 class Workload(NamedTuple):

@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 _WHOLE = 4 << 20  # bytes: more than any of the workloads
 
 
-def feed(path: str, piece: int = _WHOLE, buffer: int = _WHOLE, **settings: "Any") -> None:
+def feed(
+    path: str, piece: int = _WHOLE, buffer: int = _WHOLE, top: int = 0, **settings: "Any"
+) -> None:
     """Time each call of feed, on whole lines: `piece` bytes or as many as `buffer` holds."""
     calls: list[int] = []
     sizes: list[int] = []
@@ -27,7 +29,7 @@ def feed(path: str, piece: int = _WHOLE, buffer: int = _WHOLE, **settings: "Any"
         miner.feed(text)
         calls.append(ticks_diff(ticks_us(), start))
         sizes.append(len(text))
-    conclude(miner, micros=sum(calls), calls=calls, sizes=sizes, events=events)
+    conclude(miner, top, micros=sum(calls), calls=calls, sizes=sizes, events=events)
 
 
 def add(path: str, **settings: "Any") -> None:
@@ -68,17 +70,20 @@ def say_report(header: dict[str, object], itemsets: "Iterable[Itemset]") -> None
     print(json.dumps(header))
     said = 0
     for itemset in itemsets:
-        say("itemset", **itemset.__dict__)
+        say("itemset", items=itemset.items, count=itemset.count, count_max=itemset.count_max)
         said += 1
     say("end", itemsets=said)
 
 
-def conclude(miner: Miner, **figures: object) -> None:
-    """Report all that the miner can vouch for."""
+def conclude(miner: Miner, top: int = 0, **figures: object) -> None:
+    """Report all that the miner can vouch for, or the `top` of it."""
     status: Any = miner.status()
-    answer = miner.report(status["error"] + 1)
-    say_report(answer.header(), answer)
-    say("figures", status=status, **figures)
+    start = ticks_us()
+    answer = miner.report(status["error"] + 1, top=top)
+    itemsets = list(answer)
+    reading = ticks_diff(ticks_us(), start)
+    say_report(dict(answer.header(), top=top), itemsets)
+    say("figures", status=status, reading=reading, **figures)
 
 
 def _pieces(path: str, piece: int, buffer: bytearray) -> "Iterator[memoryview]":
