@@ -24,8 +24,8 @@ def report(percent, exact):
     answer = miner.report(f"{percent}%", exact)
     print(json.dumps(answer.header()))
     count = 0
-    for itemset in answer:
-        print(json.dumps(dict(itemset.__dict__, type="itemset")))
+    for items, least, most in answer:
+        print(json.dumps({"type": "itemset", "items": items, "count": least, "count_max": most}))
         count += 1
     print(json.dumps({"type": "end", "itemsets": count}))
 

@@ -191,13 +191,13 @@ def fill_rows(state: ptr32, cell: int, value: int):  # type: ignore[no-untyped-d
 @micropython.viper
 def copy(target: ptr8, to: int, source: ptr8, start: int, end: int):  # type: ignore[no-untyped-def]
     """target[to:] = source[start:end], without a slice's allocation. The two may overlap."""
-    shift = to - start
+    shift = start - to
+    last = end - shift
     step = 1
-    if shift > 0:
+    if shift < 0:
         step = -1
-        to = end - 1
-        end = start - 1
-        start = to
-    while start - end:
-        target[start + shift] = source[start]
-        start += step
+        last = to - 1
+        to = end - shift - 1
+    while to ^ last:
+        target[to] = source[to + shift]
+        to += step

@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 
     from .arena import Arena
 
-    Found = Iterator[tuple[int, int, list[int]]]
+    Items = array[int]
+    Found = Iterator[tuple[int, int, Items]]
 
 # From layout.py
 _COUNT = const(0)
@@ -41,7 +42,7 @@ _MAX_ITEMS = const(27)
 
 def new_path(state: ptr32) -> "Any":
     """Room for a length, an itemset's items, and then as many links. It starts empty."""
-    return array("H", range(2 * state[_MAX_ITEMS] + 1))
+    return array("H", bytes(4 * state[_MAX_ITEMS] + 2))
 
 
 def in_tree(arena: "Arena", error: int, least: "Callable[[], int]") -> "Found":
@@ -52,7 +53,7 @@ def in_tree(arena: "Arena", error: int, least: "Callable[[], int]") -> "Found":
         if not count:
             return
         unsure = error and delta(arena.block[path[state[_MAX_ITEMS] + path[0]] * _NODE_SIZE], error)
-        yield count - unsure, count, list(path[1 : path[0] + 1])
+        yield count - unsure, count, path[1 : path[0] + 1]
 
 
 @micropython.viper

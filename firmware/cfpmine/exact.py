@@ -48,7 +48,7 @@ def in_window(arena: "Arena", required: list[int], least: "Callable[[], int]") -
     if count < least():
         return
     if closure[0]:
-        yield count, count, list(closure[1 : closure[0] + 1])
+        yield count, count, closure[1 : closure[0] + 1]
     tried = [0]  # for each itemset on the way down, the last item that it was extended by
     while tried:
         least_count = least()
@@ -64,7 +64,7 @@ def in_window(arena: "Arena", required: list[int], least: "Callable[[], int]") -
         _survey(state, closure, count, 0, 0)
         if closure[before + 1] == item:
             tried.append(item)
-            yield count, count, list(closure[1 : closure[0] + 1])
+            yield count, count, closure[1 : closure[0] + 1]
 
 
 @micropython.viper

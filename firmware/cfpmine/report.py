@@ -1,5 +1,7 @@
 """A report: what it covers and promises, and its itemsets as they are read."""
 
+from collections import namedtuple
+
 from micropython import const
 
 from .discover import in_tree
@@ -12,7 +14,7 @@ TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
-    from .discover import Found
+    from .discover import Found, Items
     from .governor import Governor
 
 # From layout.py
@@ -29,28 +31,21 @@ _NO_TREE = const(2)
 _MOST_TOP = const(10_000)
 
 
-class Itemset:
-    """Item names, sorted, whose true support lies in count..count_max."""
-
-    def __init__(self, items: tuple[str, ...], count: int, count_max: int) -> None:
-        self.items = items
-        self.count = count
-        self.count_max = count_max
-
-    def __repr__(self) -> str:
-        return f"Itemset({self.items!r}, {self.count}, {self.count_max})"
+# Item names, sorted, whose true support lies in count..count_max.
+Itemset = namedtuple("Itemset", ("items", "count", "count_max"))
 
 
-class Support(Itemset):
+class Support:
     """The support of any itemset, over transactions first..last."""
 
     def __init__(self, items: tuple[str, ...], report: "Report") -> None:
-        super().__init__(items, 0, report.error)
+        self.items = items
+        self.exact, self.first, self.last = report.exact, report.first, report.last
+        self.count, self.count_max = 0, report.error
         if not items:
             self.count = self.count_max = report.last - report.first + 1
         for best in report if items else ():
-            self.count, self.count_max = best.count, best.count_max
-        self.exact, self.first, self.last = report.exact, report.first, report.last
+            _, self.count, self.count_max = best
 
 
 class Report:
@@ -118,9 +113,10 @@ class Report:
 
         def next_step() -> int:
             self._check()
-            if search and governor.search is not search:
-                raise StaleReport("another exact report was begun while this one was being read")
-            governor.wait()
+            if search:  # which may take long between itemsets
+                if governor.search is not search:
+                    raise StaleReport("another exact report was begun while this one was read")
+                governor.wait()
             return least[0]
 
         if search:
@@ -129,9 +125,10 @@ class Report:
             found = in_tree(arena, self.error and governor.lossy.error, next_step)
         if required or self._min_size > 1:
             found = self._filter(found, required)
+        name = arena.name
         for count, count_max, items in _top(found, self._top, least) if self._top else found:
             self._check()
-            yield Itemset(tuple(sorted(map(arena.name, items))), count, min(count_max, span))
+            yield Itemset(tuple(sorted(map(name, items))), count, min(count_max, span))
 
     def transactions(self) -> "Iterator[list[str]]":
         """The window at the report's moment, oldest first; nothing if it is not held."""
@@ -148,7 +145,8 @@ class Report:
 
     def _filter(self, found: "Found", required: list[int]) -> "Found":
         for itemset in found:
-            items = itemset[2]
+            self._governor.wait()
+            items = list(itemset[2])
             if len(items) >= self._min_size and all(item in items for item in required):
                 yield itemset
 
@@ -159,7 +157,7 @@ class Report:
 
 def _top(found: "Found", how_many: int, least: list[int]) -> "Found":
     """The most frequent, in order. least[0] rises to what it now takes to be among them."""
-    best: list[tuple[int, int, list[int]]] = []
+    best: list[tuple[int, int, Items]] = []
     for itemset in found:
         low, high = 0, len(best)
         while low < high:
@@ -169,7 +167,8 @@ def _top(found: "Found", how_many: int, least: list[int]) -> "Found":
             else:
                 low = middle + 1
         best.insert(low, itemset)
-        del best[how_many:]
+        if len(best) > how_many:
+            best.pop()
         if len(best) == how_many:
             least[0] = best[-1][1] + 1
     return iter(best)

@@ -67,17 +67,17 @@ def _sequence(at: int, data: ptr8, end: int) -> int:
 
 
 @micropython.viper
-def _sift(count: int, chunk: ptr8, buffer: object, cells: object, keep: int) -> int:
-    """Append chunk[:count], and return how many ENQs were in it.
+def _sift(at: int, end: int, chunk: ptr8, count: int, inbox: object, keep: int) -> int:
+    """Append chunk[at:count] at `end`, and return how many ENQs were in it.
 
     Each line that ends is kept or dropped; without `keep`, always dropped.
     """
+    buffer, cells = inbox.data, inbox._state  # type: ignore[attr-defined]
     data = ptr8(buffer)
     state = ptr32(cells)
     line = state[_READY]
-    end = state[_END]
-    enquiries = at = 0
-    while count - at:
+    enquiries = 0
+    while at ^ count:
         byte = chunk[at]
         at += 1
         data[end] = byte
@@ -149,8 +149,8 @@ class Inbox:
 
         There is room to keep a chunk once ready() has found no whole line.
         """
+        enquiries = _sift(0, self._state[_END], self.chunk, count, self, keep)
         state = self._state
-        enquiries = _sift(count, self.chunk, self.data, state, keep)
         if not keep and state[_END] > state[_READY]:
             self.spoil()
         # The start of a line that is too long is enough for it to be refused.

@@ -14,8 +14,7 @@ def addressof(buffer: bytearray) -> int:
         if _buffers[number] is buffer:
             return number * SPAN
         if sys.getrefcount(_buffers[number]) <= 3:  # this table, its views and this call
-            for table in (_buffers, *views.values()):
-                del table[number]
+            del _buffers[number], views["B"][number], views["H"][number], views["I"][number]
     number = next(number for number in count(1) if number not in _buffers)
     _buffers[number] = buffer
     view = memoryview(buffer)
