@@ -92,7 +92,7 @@ def _sift(at: int, end: int, chunk: ptr8, count: int, inbox: object, keep: int) 
             if end - line and not state[_SPOILED]:
                 sound = keep
                 if keep and state[_KIND] == _CHECKED:
-                    sound = int(_sequence(line, buffer, end))  # type: ignore[arg-type]
+                    sound = int(_sequence(line, buffer, end))
                     end -= _SEAL
                     if sound:
                         if (sound - state[_EXPECTED]) | state[_DROPPED]:
