@@ -11,7 +11,8 @@ _BLOCK_CHARACTERS = 1 << 16
 _LONGEST_LINE = 1 << 21
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_TO_SPACES = bytes.maketrans(b"\t,;", b"   ")
+_OTHER_SEPARATORS = b"\t,;"
+_TO_SPACES = bytes.maketrans(_OTHER_SEPARATORS, b"   ")
 _NAME_BYTES = bytes(byte for byte in range(256) if byte not in b" \n")
 _TO_OUTLINE = b"".join(
     b" " if byte in b" \n" else b"\0" if byte < 0x20 or byte == 0x7F else b"x"
@@ -75,9 +76,11 @@ def _tidy_line(line: str, file: TextFile, source: Source) -> bytes:
 def _tidy_block(text: str, source: Source) -> bytes | None:
     """The block with its separators evened out, if none of its lines needs a closer look."""
     try:
-        block = text.encode().translate(_TO_SPACES)
+        block = text.encode()
     except UnicodeError:
         return None
+    if any(separator in block for separator in _OTHER_SEPARATORS):  # far quicker than translating
+        block = block.translate(_TO_SPACES)
     if not text.isascii() and _CONTROL.search(text):
         return None
     if _is_tidy(block, source):
