@@ -64,6 +64,11 @@ _TEXT_ROOM = const(128)  # at the least; it grows to suit the lines that arrive 
 _TRAILER = const(b"\0\0\0\0")  # the block's unused end, which a resize writes to
 
 
+def part_of(size: int, parts: int) -> int:
+    """One of so many parts of a block; of a large one, no more than links and items can use."""
+    return min(size, 2 * _MOST_ROW_BYTES) // parts
+
+
 class Arena:
     def __init__(self, limits: "Limits") -> None:
         bucket_words = 16
@@ -130,14 +135,14 @@ class Arena:
 
     def has_spare(self, size: int, parts: int, need: int = 0) -> bool:
         """Whether one part in `parts` is spare, beyond `need`."""
-        return self.spare(size) >= need + min(size, 2 * _MOST_ROW_BYTES) // parts
+        return self.spare(size) >= need + part_of(size, parts)
 
     def add_text(self, data: "Any", start: int, end: int) -> None:
         copy(self.block, self.text_at + self.text_length, data, start, end)
         self.text_length += end - start
 
     def release_text(self) -> None:
-        """Drop the unfinished line, and at the next deal() the room that it took."""
+        """Drop the unfinished line and the room that it took. The block must then be dealt."""
         self.text_length = 0
         self.text_room = _TEXT_ROOM
 
@@ -154,11 +159,11 @@ class Arena:
         table = 16384 if state[_MODE] == _CFP_MINE else 0
         while table > spare * 3 // 8:
             table = table // 2 if table > 512 else 0
-        part = (spare - table) // sum(shares)
+        share = (spare - table) // sum(shares)
         row_bytes = 2 * state[_ROW_TOP]
-        row_room = min(row_bytes + need + part * shares[_NAMES_FULL], _MOST_ROW_BYTES) & -4
+        row_room = min(row_bytes + need + share * shares[_NAMES_FULL], _MOST_ROW_BYTES) & -4
         text_at = size - self.text_room
-        window_at = text_at - table - self._window_bytes() - part * shares[_WINDOW_FULL]
+        window_at = text_at - table - self._window_bytes() - share * shares[_WINDOW_FULL]
         rows = min(window_at - row_room & -4, _MOST_NODE_BYTES)
 
         # The window's neighbours move before it if away from it, and after it if toward it.

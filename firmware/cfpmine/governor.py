@@ -11,6 +11,7 @@ from micropython import const
 
 from . import events
 from .adjust import adjust
+from .arena import Arena, part_of
 from .collect import fill_rows
 from .discover import new_path
 from .limits import ON_BOARD
@@ -22,7 +23,6 @@ TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from .arena import Arena
     from .limits import Limits
 
 # From layout.py
@@ -70,7 +70,7 @@ def _heap_period() -> int:
 
 
 class Governor:
-    def __init__(self, arena: "Arena", log: events.Events, limits: "Limits") -> None:
+    def __init__(self, arena: Arena, log: events.Events, limits: "Limits") -> None:
         self.arena = arena
         self.log = log
         self.lossy = Lossy(arena, limits.epsilon)
@@ -150,8 +150,7 @@ class Governor:
             # Swaps need spare nodes, so a large tree is adjusted before the array is full. Order
             # matters only where items have many nodes each; it is tried less the less it gains.
             shortest = max(self._limits.window, _REVIEW_PERIOD)
-            large = min(self.arena.size // 4, 1 << 16)
-            dense = self.arena.node_bytes() > 8 * state[_ROW_TOP] + large
+            dense = self.arena.node_bytes() > 8 * state[_ROW_TOP] + part_of(self.arena.size, 4)
             if dense and self.adjust("early"):
                 self._adjust_period = max(self._adjust_period // 2, shortest)
             else:
@@ -192,11 +191,12 @@ class Governor:
     def _follow_heap(self, surplus: int) -> None:
         arena = self.arena
         before = arena.size
-        size = min(max(before + surplus - _HEAP_MARGIN & -4, _SMALLEST_BLOCK), arena.budget)
+        smallest = max(_SMALLEST_BLOCK, 4 * _NODE_SIZE * self._limits.max_items)
+        size = min(max(before + surplus - _HEAP_MARGIN & -4, smallest), arena.budget)
         if surplus < 0 and size < before:
             self.adjust("heap")
             self._shed(size, 0, "heap")
-            size = min(max(size, arena.used() + 3 & -4), before)
+            size = min(max(size, arena.used() * 17 // 16 & -4), before)
         elif size > before and (size == arena.budget or size > before + before // 4):
             self._pack()
         else:
@@ -235,7 +235,7 @@ class Governor:
                 return
             if state[_MODE] == _CFP_MINE:
                 self._leave_cfp_mine(reason)
-            elif self._can_retire() and arena.node_bytes() <= max(size // _ROOMY, _NODE_SIZE):
+            elif self._can_retire() and arena.node_bytes() <= part_of(size, _ROOMY):
                 self._let_window_go(reason)
             elif state[_NODE_COUNT]:
                 self.lossy.evict()

@@ -29,7 +29,6 @@ _CURSOR = const(37)
 _LEVELS = const(47)
 _PINNED = const(48)
 _DONE = const(0)
-_TREE_FULL = const(1)
 _NAMES_FULL = const(3)
 _COMMAND = const(5)
 _NOT_TEXT = const(6)
@@ -150,12 +149,13 @@ class Reader:
         else:
             self._skipping = 1
             self._arena.release_text()
+            self._governor.make_room(_DONE)
 
     def _make_text_room(self, line: int, length: int) -> bool:
         """Let the text region hold `length` bytes and a line end, or else refuse the line."""
         arena = self._arena
         more = length + 64 - arena.text_room & -4
-        if line > arena.state[_MAX_LINE] + 1 or not self._governor.make_room(_TREE_FULL, more):
+        if line > arena.state[_MAX_LINE] + 1 or not self._governor.make_room(_DONE, more):
             self.refuse(self._causes[_LONG_LINE])
             return False
         arena.text_room += more

@@ -122,6 +122,16 @@ class Refusals(ReadingTest):
             self.assertRaises(BadLine, miner.add, names)
         self.assertEqual((miner.last, self.window()), (0, []))
 
+    def test_long_names_can_follow_a_line_that_was_too_long(self):
+        miner = self.make()
+        for _ in range(40):
+            miner.feed(b"x" * 100)
+        miner.feed(b"\n")
+        for number in range(60):
+            names = [f"{number}{letter * 50}" for letter in "abcd"]
+            miner.add(names)
+            self.assertEqual(miner.support(names).count, 1)
+
     def test_a_megabyte_with_no_line_end(self):
         miner = self.make()
         noise = b"x" * 1024

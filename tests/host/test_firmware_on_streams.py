@@ -27,7 +27,7 @@ def status_after(micropython, data):
     def run(stream, kib, **settings):
         path = data / "streams" / f"{stream}.txt"
         settings = json.dumps(dict(settings, memory=kib * 1024))
-        command = [micropython, "-X", "heapsize=12m", "-c", SCRIPT, path, settings]
+        command = [micropython, "-X", "heapsize=20m", "-c", SCRIPT, path, settings]
         status = json.loads(subprocess.check_output(command, env={"MICROPYPATH": str(FIRMWARE)}))
         assert (status["last"], status["refused"]) == (len(path.read_bytes().splitlines()), 0)
         return status
@@ -63,6 +63,11 @@ def test_the_error_over_a_whole_stream_in_64_kib(status_after, stream, percent):
     status = status_after(stream, 64, algorithm="lc-clostream")
     assert status["first"] == 1
     assert status["error"] <= status["last"] * percent / 100
+
+
+def test_the_node_limit_costs_a_large_budget_its_tree_but_not_its_window(status_after):
+    status = status_after("mushroom", 8192, window=3000)
+    assert (status["algorithm"], status["held"]) == ("lc-clostream", 3000)
 
 
 def test_a_window_of_ten_thousand(status_after):

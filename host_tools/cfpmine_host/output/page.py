@@ -17,7 +17,7 @@ from cfpmine_host.output.history import History
 from cfpmine_host.protocol import Itemset, Report
 
 _PATTERNS = 12
-_GAUGES = {"Nodes": ("nodes", 1), "Free heap in KiB, less uncollected garbage": ("free_heap", 1024)}
+_GAUGES = {"Nodes": ("nodes", 1), "Free heap in KiB": ("free_heap", 1024)}
 
 
 @dataclass
