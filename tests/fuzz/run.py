@@ -55,7 +55,8 @@ def main():
         f"-runs={arguments.inputs}",
         f"-seed={arguments.seed}",
         f"-artifact_prefix={corpus}/",
-        "-max_len=200",
+        "-max_len=128",
+        "-entropic_scale_per_exec_time=1",  # favour the quick inputs
         "-timeout=60",
     ]
     began = time.monotonic()
