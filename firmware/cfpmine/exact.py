@@ -35,36 +35,43 @@ _OLDEST = const(6)
 _DRAFT = const(9)
 _SCRATCH = const(49)
 
+_BATCH = const(16)  # extensions kept for each itemset on the way down, which bounds the memory
+
 
 def in_window(arena: "Arena", required: list[int], least: "Callable[[], int]") -> "Found":
     """The frequent closed itemsets that hold the `required` items, as in_tree gives them."""
     state = arena.state
     closure = new_path(state)
-    level = 0
-    for item in [0] + required:
-        count = _narrow(state, level, item)
-        level += 1
-        _survey(state, closure, count, 0, 0)
-    if count < least():
-        return
-    if closure[0]:
-        yield count, count, closure[1 : closure[0] + 1]
-    tried = [0]  # for each itemset on the way down, the last item that it was extended by
-    while tried:
+    untried: list[list[int]] = []
+
+    def visit(level: int, item: int, after: int) -> int:
+        """Narrow to `item`, and add the closure's extensions past `after` to the untried."""
         least_count = least()
-        depth = level + len(tried) - 1
-        count = _narrow(state, depth, 0)
-        item = _survey(state, closure, count, tried[-1], least_count)
-        if not item:
-            tried.pop()
+        count: int = _narrow(state, level, item)
+        found = _survey(state, closure, count, after, least_count)
+        untried.append(list(state[_SCRATCH : _SCRATCH + found]))
+        return count if count >= least_count else 0
+
+    for top, item in enumerate([0] + required):
+        untried.clear()
+        count = visit(top, item, 0)
+    if count and closure[0]:
+        yield count, count, closure[1 : closure[0] + 1]
+    while untried:
+        level = top + len(untried)
+        if not untried[-1]:
+            untried.pop()
             continue
-        tried[-1] = item
-        before = state[_SCRATCH]
-        count = _narrow(state, depth, item)
-        _survey(state, closure, count, 0, 0)
-        if closure[before + 1] == item:
-            tried.append(item)
+        before, item = divmod(untried[-1].pop(0), 1 << 16)
+        if before < 0:  # the batch was full
+            untried.pop()
+            visit(level, 0, item - 1)
+            continue
+        count = visit(level, item, item)
+        if count and closure[before + 1] == item:
             yield count, count, closure[1 : closure[0] + 1]
+        else:
+            untried.pop()
 
 
 @micropython.viper
@@ -100,13 +107,12 @@ def _narrow(state: ptr32, level: int, item: int) -> int:
 def _survey(state: ptr32, closure: ptr16, count: int, after: int, least: int) -> int:
     """Read and clear the marks of _narrow, which covered `count` transactions.
 
-    `closure` gets the items that all its transactions have. Returns the first other item past
-    `after` that `least` of them have, and leaves in the scratch how many of the closure's
-    items come before it.
+    `closure` gets the items that all of them have. The other items past `after` that `least` of
+    them have go to the scratch, each with how many of the closure's come before it in its high
+    half; the last of a full batch has -1 there. Returns how many there are.
     """
     marks = ptr16((state[_BASE_HIGH] << 16 | state[_BASE_LOW]) + state[_ROWS])
-    size = 0
-    extension = 0
+    size = found = 0
     item = _FIRST_ITEM
     while item < state[_ROW_TOP]:
         mark = marks[item]
@@ -115,9 +121,9 @@ def _survey(state: ptr32, closure: ptr16, count: int, after: int, least: int) ->
             if mark == count:
                 size += 1
                 closure[size] = item
-            elif not extension and item > after and mark >= least:
-                extension = item
-                state[_SCRATCH] = size
+            elif item > after and mark >= least and found - _BATCH:
+                found += 1
+                state[found + _SCRATCH - 1] = (size if found - _BATCH else -1) << 16 | item
         item += (marks[item + _NAME_LENGTH] + _NODE_SIZE + 3 >> 2) * 2
     closure[0] = size
-    return extension
+    return found

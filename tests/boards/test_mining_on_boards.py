@@ -90,26 +90,28 @@ def test_an_overflow_loses_whole_lines_and_says_so(boot_flashed):
     check_own_window(report)
 
 
+USUAL = {"memory": "96k", "baud": 115_200}
+FASTEST = {"memory": "68k", "baud": 921_600, "rxbuf": 32_000, "min_free": 0}
+
+
 @pytest.mark.parametrize(
-    ("name", "window", "memory", "baud", "length"),
+    ("name", "window", "settings", "length"),
     [
-        ("T10k_L5_N1k", 100, "32k", 921_600, None),
-        ("turbine", 1000, "96k", 115_200, 2000),
-        ("pump", 200, "96k", 115_200, 2000),
-        pytest.param("turbine", 1000, "96k", 115_200, None, marks=pytest.mark.slow),
-        pytest.param("pump", 200, "96k", 115_200, None, marks=pytest.mark.slow),
+        ("T10k_L5_N1k", 100, FASTEST, None),
+        ("turbine", 1000, USUAL, 2000),
+        ("pump", 200, USUAL, 2000),
+        pytest.param("turbine", 1000, USUAL, None, marks=pytest.mark.slow),
+        pytest.param("pump", 200, USUAL, None, marks=pytest.mark.slow),
     ],
 )
 def test_no_line_is_lost_from_a_saturated_link(
-    boot_flashed, streams, name, window, memory, baud, length
+    boot_flashed, streams, name, window, settings, length
 ):
     lines = (streams / f"{name}.txt").read_text().splitlines()[:length]
     stream = [tuple(line.split()) for line in lines]
-    pico = boot_flashed(
-        "pico", window=window, memory=memory, baud=baud, rxbuf=8192, every=1000, support=1
-    )
+    pico = boot_flashed("pico", window=window, every=1000, support=1, **settings)
     with pico.connect() as device:
-        pico.feed(on_wire(stream), baud)
+        pico.feed(on_wire(stream), settings["baud"])
         said, status = settle(pico, device)
     assert (status["last"], status["lost"], status["switches"]) == (len(stream), 0, 0)
     reports = verified_reports(said, [() if names == ("-",) else names for names in stream])

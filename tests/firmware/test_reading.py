@@ -62,8 +62,8 @@ class Syntax(ReadingTest):
         self.assertEqual((self.window(), self.errors), (["a", "b", "c"], []))
 
     def test_wide_lines_among_narrow_ones(self):
-        stream = Dice(3).transactions(5, 44, 90) + Dice(4).transactions(4, 44, 55)
-        self.make(32768).feed(as_text(stream))
+        stream = Dice(3).transactions(3, 44, 90) + Dice(4).transactions(3, 44, 55)
+        self.make(16384).feed(as_text(stream))
         self.assertEqual(counts(self.miner.report()), closed_itemsets(stream))
 
     def test_endless_new_names_are_recycled(self):

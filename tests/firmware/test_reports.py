@@ -55,6 +55,12 @@ class Queries(unittest.TestCase):
             self.assertEqual(counts(miner.report(4, True, 0, 4, wanted)), expected)
             self.assertEqual(counts(miner.report(1, True, containing="unseen")), {})
 
+    def test_more_extensions_than_a_batch_holds(self):
+        stream = Dice(2).transactions(5, 40, 60) + Dice(3).transactions(9, 9, 70)
+        miner = mined(as_text(stream), memory=6000, algorithm="auto")
+        miner._governor._leave_cfp_mine("memory")
+        self.assertEqual(counts(miner.report(1, True)), closed_itemsets(stream))
+
     def test_top(self):
         best = sorted((n for s, n in self.truth.items() if len(s) > 1), reverse=True)[:9]
         for miner in self.miners:

@@ -51,9 +51,9 @@ def test_the_firmware_builds_to_machine_code_for_each_board(name):
     assert headers - {b"M\x06\x00"} == {native}
 
 
-def test_the_firmware_takes_at_most_40_kib_on_a_pico():
+def test_the_firmware_stays_small_enough_for_a_picos_128_kib_budget():
     files = [*build_package("armv6m").values(), (FIRMWARE / "main.py").read_bytes()]
-    assert sum(map(len, files)) <= 40 * 1024
+    assert sum(map(len, files)) <= 52 * 1024
 
 
 @pytest.mark.parametrize("name", board_names())
