@@ -8,6 +8,8 @@ from cfpmine_host.device import PATIENCE
 _DECIMAL = r"([0-9]+\.?[0-9]*|\.[0-9]+)"
 _UNITS = {"": 1, "k": 1 << 10, "m": 1 << 20}
 
+LONGEST_WINDOW = 16_000  # that the firmware accepts
+
 
 def add_port_arguments(parser: ArgumentParser, purpose: str) -> None:
     group = parser.add_argument_group("board")

@@ -61,7 +61,9 @@ def test_the_boards_budget_can_come_back_after_other_settings(boot_flashed, chip
 
 def test_heap_pressure_brings_a_switch_and_its_end_a_return(boot_flashed, chip):
     files = {"main.py": Path(__file__).with_name("hungry_neighbour.py").read_bytes()}
-    board = boot_flashed(chip, files, memory=49152, window=100, every=100, support="30%", top=0)
+    board = boot_flashed(
+        chip, files, memory="48k", min_free="16k", window=100, every=100, support="30%", top=0
+    )
     stream = simulated(800)
     said = []
     with board.connect() as device:

@@ -17,7 +17,6 @@ from cfpmine_host.replay import borrow_board, replay
 from cfpmine_host.verifier import Examiner
 
 _SUPPORT = "5%"
-_LONGEST_WINDOW = 16_000
 _MEMORY = 4 << 20
 _REPORTS_ON_A_PAGE = 100
 _ITEMSETS_ON_A_PAGE = 300
@@ -55,7 +54,8 @@ def add_mining_arguments(parser: ArgumentParser) -> None:
         type=options.whole_number,
         metavar="N",
         help=f"mine the last N transactions (default: the whole file if it has at most "
-        f"{_LONGEST_WINDOW:,} and --memory is not given, else 200; on a board, its own setting)",
+        f"{options.LONGEST_WINDOW:,} and --memory is not given, else 200; "
+        "on a board, its own setting)",
     )
     group.add_argument(
         "--memory",
@@ -173,7 +173,7 @@ def _open(
             settings[name] = value
     if arguments.port:
         return borrow_board(arguments.port, arguments.timeout, settings)
-    if arguments.window is arguments.memory is None and source.length <= _LONGEST_WINDOW:
+    if arguments.window is arguments.memory is None and source.length <= options.LONGEST_WINDOW:
         settings["window"] = max(source.length, 1)
     return open_unix_port({"memory": _MEMORY, **settings})
 

@@ -13,7 +13,6 @@ from cfpmine_host.output.notes import tell
 from cfpmine_host.output.words import counted
 from cfpmine_host.replay import replay
 
-_LONGEST_WINDOW = 16_000
 _KIB = 1024
 _ROOMY = 1 << 20  # bytes; more than the firmware can use
 
@@ -50,7 +49,9 @@ def run(arguments: Namespace) -> int:
         if not source.length:
             raise InputError("the sample holds no transactions")
         # A window that the sample never fills would prove nothing.
-        longest = min(arguments.window or _LONGEST_WINDOW, _LONGEST_WINDOW, source.length)
+        longest = min(
+            arguments.window or options.LONGEST_WINDOW, options.LONGEST_WINDOW, source.length
+        )
         window, needed = _search(source, longest, budget)
 
     settings = {"window": window, "memory": budget} | source.limits | source.level_settings
@@ -60,7 +61,7 @@ def run(arguments: Namespace) -> int:
         bound = f"one of {window + 1:,} does not"
     elif window == arguments.window:
         bound = "that is what you asked for"
-    elif window == _LONGEST_WINDOW:
+    elif window == options.LONGEST_WINDOW:
         bound = "the firmware takes none longer"
     else:
         bound = "a longer sample may show that more fits"
