@@ -104,7 +104,7 @@ class Arena:
         self.text_at = self.size  # where the text region starts,
         self.text_length = 0  # and how much of it holds an unfinished line
         self._spent: bytearray | None = bytearray()
-        self._shares = [0, 32, 8, 24]  # by the region's name for being full; always about 64
+        self._shares = [0, 22, 14, 28]  # by the region's name for being full; always about 64
         self._locate()
         self.deal(self.size)
 

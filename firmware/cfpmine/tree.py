@@ -133,13 +133,18 @@ def intersect(state: ptr32):  # type: ignore[no-untyped-def]
             if node[_ITEM] & _VISITED:
                 node[_ITEM] = node[_ITEM] ^ _VISITED
                 continue
-            if not row[_CHILD]:
-                state[_ENTERED] = 0
-                state[_CELL] = cell
-                enter(state)
-                if row[_CHILD]:  # it has joined the chain behind us, so it is no longer to visit
-                    ptr16(row[_CHILD] * _NODE_SIZE + nodes)[_ITEM] = items[cell]
             target = row[_CHILD]
+            if not target:  # enter could make this node, but on sparse data its call would show
+                target = state[_ENTERED] = state[_FREE]
+                if not target:
+                    return
+                raised = ptr16(target * _NODE_SIZE + nodes)
+                state[_FREE] = raised[_NEXT]
+                state[_NODE_COUNT] = state[_NODE_COUNT] + 1
+                raised[_ITEM] = items[cell]
+                raised[_SIBLING] = 0
+                raised[_NEXT] = row[_NEXT]
+                row[_NEXT] = row[_CHILD] = target
             sibling = above = 0  # above is the target of the node's parent
             while target:
                 if ptr32(node)[0]:
