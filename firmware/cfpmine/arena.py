@@ -83,7 +83,9 @@ class Arena:
             self.state: Any = array("i", range(words))
         except MemoryError:
             self.block = None
-            raise ValueError(f"memory is more than the heap has: try {_largest(limits)}") from None
+            raise ValueError(
+                f"memory is more than the heap has: {_advice(limits.memory)}"
+            ) from None
         state = self.state
         for word in range(words):
             state[word] = 0
@@ -259,13 +261,13 @@ class Arena:
             item += (self.cell(self.state[_ROWS], item + _NAME_LENGTH) + _NODE_SIZE + 3 >> 2) * 2
 
 
-def _largest(limits: "Limits") -> int:
-    """A smaller budget, in whole KiB, for which the heap has one block and min_free to spare."""
-    size = limits.memory
-    while True:
-        size = size * 7 // 8 & -1024
+def _advice(memory: int) -> str:
+    """Names a budget, in whole KiB, that the heap has in one piece with some to spare."""
+    while memory > 8192:
+        memory = memory * 7 // 8 & -1024
         try:
-            bytearray(size + limits.min_free if size else 0)
-            return size
+            bytearray(memory)
+            return f"try {memory * 7 // 8 & -1024}"
         except MemoryError:
             pass
+    return "free some first"

@@ -60,6 +60,8 @@ class Limits:
         pinned = 0
         scratch: Any = array("i", range(_SCRATCH + 2))
         for sensor, edges in (levels or {}).items():
+            if any(each < " " or "\x7f" <= each < "\xa0" for each in sensor):
+                raise ValueError("a sensor's name cannot hold a control character")
             names = [f"{sensor}={level}" for level in LEVELS]
             longest = len(names[2].encode())
             _within(f"max_name, for {sensor},", max_name, longest, _MOST_PER_LINE)

@@ -36,8 +36,10 @@ def check(report, stream):
     if report.exact:
         assert counts(report) == frequent
         return
-    reported = {frozenset(itemset.items): itemset for itemset in report}
-    for items, itemset in reported.items():  # Theorem 3
+    reported = set()
+    for itemset in report:  # Theorem 3
+        items = frozenset(itemset.items)
+        reported.add(items)
         assert 1 <= itemset.count <= truth[items] <= itemset.count_max
         assert itemset.count_max - itemset.count <= report.error
     assert report.complete == (report.error < report.min_count)

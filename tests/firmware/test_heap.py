@@ -95,7 +95,9 @@ class Pressure(unittest.TestCase):
         self.assertEqual(self.steps(), ["adjust", "switch", "resize"])
         found = [(itemset.items, itemset.count) for itemset in self.miner.report(14, exact=True)]
         self.neighbour.release()
-        check(self.miner.report(self.miner.status()["error"] + 1), self.stream)
+        report = self.miner.report(10)
+        self.assertEqual((report.exact, report.complete), (False, True))
+        check(report, self.stream)
         self.assert_recovers()
         self.assertEqual(sorted(found), sorted((i.items, i.count) for i in self.miner.report(14)))
 

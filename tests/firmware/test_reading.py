@@ -2,7 +2,7 @@
 
 import unittest
 
-from cfpmine import BadLine, Miner
+from cfpmine import BadLine, Miner, check_settings
 from oracle import Dice, as_text, closed_itemsets, counts
 
 
@@ -167,6 +167,10 @@ class Levels(ReadingTest):
         miner.adjust()
         miner.add(["tt=3", "t=3", "u=3"])
         self.assertEqual(self.window(), ["t=high tt=low u=3"])
+
+    def test_a_bad_sensor_name_is_refused_before_any_miner_is_made(self):
+        for sensor in ("\x06t", "t\x7f", "t\x85"):
+            self.assertRaises(ValueError, check_settings, levels={sensor: (1, 2)})
 
     def test_bad_edges(self):
         for edges in ((2, 1), (1,), ("x", 2), ("1.000000001", 2)):

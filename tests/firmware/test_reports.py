@@ -5,7 +5,7 @@ import unittest
 from cfpmine import Miner, StaleReport, check_settings
 from oracle import Dice, as_text, closed_itemsets, counts, support, table
 
-STREAM = Dice(1).transactions(40, 9, 60)
+STREAM = Dice(1).transactions(40, 8, 60)
 
 
 def mined(text, window=40, memory=16384, **settings):
@@ -41,8 +41,8 @@ class Queries(unittest.TestCase):
     """Each is put to the tree, and to the window of a miner too small for the tree."""
 
     def setUp(self):
+        self.miners = [mined(as_text(STREAM), memory=memory) for memory in (8192, 3584)]
         self.truth = closed_itemsets(STREAM)
-        self.miners = mined(as_text(STREAM)), mined(as_text(STREAM), memory=4096)
         self.assertEqual([miner.algorithm for miner in self.miners], ["cfp-mine", "lc-clostream"])
 
     def tearDown(self):

@@ -20,6 +20,7 @@ SEALED = [
     b"door hall *002A17D3\r\ndoor hall *002A17D2\n*",
 ]
 COMMANDS = [
+    b"a b\n!try level.\x06t=0,2\n!report window\n",
     b"a b\na\n!report 50% exact window top=2 min_size=1 containing=a\n!support a\n!status",
     b"!set window=3 memory=6k every=2 support=1\na\nb\n!try epsilon=0.1\n!reload\n!set window=",
     b"!try algorithm=lc-clostream level.t=1,2 max_name=9 max_items=2\nt=1\n!adjust\n!report 1",
