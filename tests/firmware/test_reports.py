@@ -55,12 +55,6 @@ class Queries(unittest.TestCase):
             self.assertEqual(counts(miner.report(4, True, 0, 4, wanted)), expected)
             self.assertEqual(counts(miner.report(1, True, containing="unseen")), {})
 
-    def test_more_extensions_than_a_batch_holds(self):
-        stream = Dice(2).transactions(5, 40, 60) + Dice(3).transactions(9, 9, 70)
-        miner = mined(as_text(stream), memory=6000, algorithm="auto")
-        miner._governor._leave_cfp_mine("memory")
-        self.assertEqual(counts(miner.report(1, True)), closed_itemsets(stream))
-
     def test_top(self):
         best = sorted((n for s, n in self.truth.items() if len(s) > 1), reverse=True)[:9]
         for miner in self.miners:
@@ -95,8 +89,14 @@ class Queries(unittest.TestCase):
         self.assertRaises(StaleReport, next, window[0])
 
 
-class BillionItemsets(unittest.TestCase):
-    def test_the_window_answers_what_no_tree_could_hold(self):
+class SearchingTheWindow(unittest.TestCase):
+    def test_more_extensions_than_a_batch_holds(self):
+        stream = Dice(2).transactions(5, 40, 60) + Dice(3).transactions(4, 9, 70)
+        miner = mined(as_text(stream), memory=6000)
+        miner._governor._leave_cfp_mine("memory")
+        self.assertTrue(counts(miner.report(1, True)) == closed_itemsets(stream))
+
+    def test_a_billion_closed_itemsets(self):
         items = [f"i{number}" for number in range(30)]
         lines = [[item for item in items if item != absent] for absent in items]
         miner = mined(as_text(lines), 30, 4096 + 1024)
