@@ -49,28 +49,39 @@ class Race(NamedTuple):
 
 def measure(bench: Bench) -> Iterator[Region]:
     streams = bench.streams
-    races = [race(bench, streams.get(name), window, _RUNS) for name, window, _ in WORKLOADS]
+    races = race(bench, [(streams.get(name), window) for name, window, _ in WORKLOADS], _RUNS)
     yield "feed", speeds(races)
     yield "memory", table(map(memory, races, WORKLOADS))
 
-    others = [race(bench, streams.get(name), window) for name, window, _ in _OTHER_WINDOWS]
+    others = race(bench, [(streams.get(name), window) for name, window, _ in _OTHER_WINDOWS])
     yield "other-windows", speeds(others)
     windows = {name: window for name, window, _ in reversed(WORKLOADS)}
-    fresh = [race(bench, streams.simulated(name), windows[name]) for name in STREAMS]
+    fresh = race(bench, [(streams.simulated(name), windows[name]) for name in STREAMS])
     yield "fresh-seed", f"{speeds(fresh)}\n\nThe seed was {streams.seed}."
 
     yield "plain", _with_mean([plain(bench, workload) for workload in WORKLOADS])
     yield "pyfim", _with_mean(list(map(afresh, races)))
 
 
-def race(bench: Bench, stream: Stream, window: int, runs: int = _OTHER_RUNS) -> Race:
-    """The best of each side. They take turns, so that both meet the same machine."""
-    ours, theirs = [], []
+def race(bench: Bench, courses: list[tuple[Stream, int]], runs: int = _OTHER_RUNS) -> list[Race]:
+    """The best of each side on each stream and window.
+
+    The sides take turns, so that both meet the same machine. Each round covers every course, so
+    that a slow spell of a shared machine cannot spoil all the runs of one.
+    """
+    ours: list[list[Run]] = [[] for _ in courses]
+    theirs: list[list[dict[str, Any]]] = [[] for _ in courses]
     for _ in range(runs):
-        ours.append(on_unix_port("probes.feed", stream, window=window, memory=_MEMORY))
-        if bench.peer:
-            command = [*bench.peer, str(stream.path), str(window)]
-            theirs.append(json.loads(subprocess.check_output(command)))
+        for index, (stream, window) in enumerate(courses):
+            ours[index].append(on_unix_port("probes.feed", stream, window=window, memory=_MEMORY))
+            if bench.peer:
+                command = [*bench.peer, str(stream.path), str(window)]
+                theirs[index].append(json.loads(subprocess.check_output(command)))
+    return list(map(_result, courses, ours, theirs))
+
+
+def _result(course: tuple[Stream, int], ours: list[Run], theirs: list[dict[str, Any]]) -> Race:
+    stream, window = course
     peer = min(theirs, key=lambda figures: figures["seconds"], default=None)
     if peer:
         closed = len(_closed(list(stream.transactions())[-window:]))
