@@ -5,12 +5,13 @@ import shlex
 from types import SimpleNamespace
 
 from cfpmine_host import reading
+from cfpmine_host.commands import reading_options
 
 
 def options(typed=""):
     parser = argparse.ArgumentParser()
-    reading.add_arguments(parser)
-    return parser.parse_args(shlex.split(typed))
+    reading_options.add_arguments(parser)
+    return reading_options.options_of(parser.parse_args(shlex.split(typed)))
 
 
 def read(path, content=None, typed="", **keywords):

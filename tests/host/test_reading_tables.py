@@ -214,5 +214,5 @@ def test_fitted_edges_are_thirds_that_a_board_can_hold(readings, edges):
 
 @pytest.mark.parametrize("edges", ["1", "2,1", "1,5,2,5", "1,nan", "1.23456789,2"])
 def test_impossible_edges_are_refused(edges):
-    with pytest.raises(ValueError, match="edge"):
+    with pytest.raises(InputError, match="edge"):
         Levels.parse(edges)

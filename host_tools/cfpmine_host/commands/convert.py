@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from cfpmine_host import reading
+from cfpmine_host.commands import reading_options
 from cfpmine_host.errors import InputError
 from cfpmine_host.output.notes import tell
 from cfpmine_host.output.words import counted
@@ -16,13 +17,15 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="store_true",
         help="leave readings as column=21.5, for a board that has the levels set",
     )
-    reading.add_arguments(parser)
+    reading_options.add_arguments(parser)
 
 
 def run(arguments: Namespace) -> int:
     if arguments.raw and arguments.step:
         raise InputError("--raw writes a line a row, so leave --step to the board's step setting")
-    with reading.open_source(arguments.file, arguments, raw=arguments.raw) as source:
+    with reading.open_source(
+        arguments.file, reading_options.options_of(arguments), raw=arguments.raw
+    ) as source:
         for note in source.notes:
             tell(note)
         sys.stdout.buffer.writelines(source.blocks())

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from cfpmine_host import options, reading
 from cfpmine_host.bundle import FIRMWARE
+from cfpmine_host.commands import reading_options
 from cfpmine_host.device import open_port
 from cfpmine_host.errors import InputError
 from cfpmine_host.flashing import suitability
@@ -45,7 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="touch no board, but write the library alone to FOLDER, for `mpremote mip install`",
     )
     options.add_port_arguments(parser, "the board, if it is not to be looked for")
-    reading.add_arguments(parser)
+    reading_options.add_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -73,7 +74,7 @@ def _setting(text: str) -> str:
 
 
 def _fitted_levels(arguments: argparse.Namespace) -> list[str]:
-    levels = reading.fit_levels(arguments.levels_from, arguments)
+    levels = reading.fit_levels(arguments.levels_from, reading_options.options_of(arguments))
     if not levels:
         raise InputError(f"{arguments.levels_from} holds no readings to fit levels to")
     return [f"level.{name}={low},{high}" for name, (low, high) in levels.items()]

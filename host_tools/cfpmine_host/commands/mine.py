@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager, closing
 from dataclasses import replace
 
 from cfpmine_host import options, output, reading
+from cfpmine_host.commands import reading_options
 from cfpmine_host.device import Device, open_unix_port
 from cfpmine_host.errors import DeviceError
 from cfpmine_host.output.notes import tell
@@ -98,7 +99,7 @@ def add_mining_arguments(parser: ArgumentParser) -> None:
         "--verify", action="store_true", help="check every report with an independent miner"
     )
     options.add_port_arguments(parser, "mine on this board")
-    reading.add_arguments(parser)
+    reading_options.add_arguments(parser)
 
 
 def run(arguments: Namespace) -> int:
@@ -113,7 +114,7 @@ def mine(arguments: Namespace) -> Generator[Message, None, None]:
 
     With --verify, a report is passed on only once it has been proved right.
     """
-    with reading.open_source(arguments.file, arguments) as source:
+    with reading.open_source(arguments.file, reading_options.options_of(arguments)) as source:
         for note in source.notes:
             tell(note)
         final = interim = _question(arguments, source)

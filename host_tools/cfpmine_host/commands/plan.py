@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections.abc import Callable
 
 from cfpmine_host import options, output, reading
+from cfpmine_host.commands import reading_options
 from cfpmine_host.device import Settings, open_unix_port
 from cfpmine_host.errors import DeviceError, InputError
 from cfpmine_host.flashing.boards import board_names, load_board
@@ -31,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--window", type=output.positive, metavar="N", help="the longest window that you need"
     )
-    reading.add_arguments(parser)
+    reading_options.add_arguments(parser)
 
 
 def run(arguments: Namespace) -> int:
@@ -43,7 +44,7 @@ def run(arguments: Namespace) -> int:
     if most and budget > most:
         raise InputError(f"{board.title} has room for {_size(most)}; give --memory {most} or less")
 
-    with reading.open_source(arguments.file, arguments) as source:
+    with reading.open_source(arguments.file, reading_options.options_of(arguments)) as source:
         for note in source.notes:
             tell(note)
         if not source.length:
@@ -55,8 +56,8 @@ def run(arguments: Namespace) -> int:
         window, needed = _search(source, longest, budget)
 
     settings = {"window": window, "memory": budget} | source.limits | source.level_settings
-    if arguments.step:
-        settings["step"] = f"{arguments.step.total_seconds():.9g}"
+    if source.step:
+        settings["step"] = f"{source.step.total_seconds():.9g}"
     if window < longest:
         bound = f"one of {window + 1:,} does not"
     elif window == arguments.window:

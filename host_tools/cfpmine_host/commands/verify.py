@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from cfpmine_host import options, reading
+from cfpmine_host.commands import reading_options
 from cfpmine_host.device import open_port
 from cfpmine_host.errors import DeviceError, InputError
 from cfpmine_host.output.words import counted
@@ -20,7 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="with --port, the support to check at (default: the board's own setting)",
     )
     options.add_port_arguments(parser, "check this board against its own window")
-    reading.add_arguments(parser)
+    reading_options.add_arguments(parser)
 
 
 def run(arguments: Namespace) -> int:
@@ -60,7 +61,7 @@ def _verify_board(arguments: Namespace) -> None:
 
 
 def _verify_capture(arguments: Namespace) -> None:
-    with reading.open_source(arguments.file, arguments) as source:
+    with reading.open_source(arguments.file, reading_options.options_of(arguments)) as source:
         messages = (
             message.renamed(source.spelling) if isinstance(message, Report) else message
             for message in read_capture(arguments.capture)

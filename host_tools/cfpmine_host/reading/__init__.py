@@ -10,10 +10,9 @@
 Each reader is a generator of wire lines, and `Source` keeps what it yields on disk.
 """
 
-import argparse
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,43 +20,50 @@ from tempfile import TemporaryDirectory
 from cfpmine_host.errors import InputError
 from cfpmine_host.reading.baskets import read_baskets
 from cfpmine_host.reading.kinds import find_kind
-from cfpmine_host.reading.options import Options, add_arguments
+from cfpmine_host.reading.options import Options, parse_duration
 from cfpmine_host.reading.readings import fit_every_sensor, read_wire
 from cfpmine_host.reading.sheet import Sheet
 from cfpmine_host.reading.source import Source
 from cfpmine_host.reading.spmf import read_spmf
 from cfpmine_host.reading.text import TextFile, as_words, quoted, shown
 
-__all__ = ["Source", "add_arguments", "as_words", "fit_levels", "open_source"]
+__all__ = ["Data", "Options", "Source", "as_words", "fit_levels", "open_source", "parse_duration"]
+
+Data = str | Path | Iterable[str | Path] | Iterable[Iterable[object]]
+"""A path, "-" for standard input, several paths, a DataFrame, or lists of names."""
 
 
 @contextmanager
 def open_source(
-    path: str | Path, arguments: argparse.Namespace, *, raw: bool = False
+    data: Data, options: Options, raw: bool = False, *, live: bool = False
 ) -> Iterator[Source]:
     """Read a whole file, or standard input for "-", so that any fault shows before mining starts.
 
     With `raw`, readings stay as `column=number`, for a board that has `Source.levels` set.
     """
-    options = Options.of(arguments)
+    if not isinstance(path := data, str | Path):
+        raise InputError("give the path of one file")
     label = "standard input" if str(path) == "-" else shown(Path(path).name or str(path))
     with TemporaryDirectory(prefix="cfpmine-") as folder:
         source = Source(Path(folder, "lines"))
+        source.step = options.step_length
         try:
-            file = TextFile(_rereadable(path, Path(folder, "copy")), options.encoding)
+            file = TextFile(
+                _rereadable(path, Path(folder, "copy")), options.encoding or "utf-8-sig"
+            )
             source.fill(_read(file, options, source, raw))
         except OSError as error:
             raise InputError(f"cannot read {path}: {error.strerror}") from None
         except InputError as error:
             raise InputError(f"{label}: {error}") from None
-        if pair := source.names.lookalikes():
+        if pair := source.spellings.lookalikes():
             source.notes.append(f"{quoted(pair[0])} and {quoted(pair[1])} are different items")
         yield source
 
 
-def fit_levels(path: str | Path, arguments: argparse.Namespace) -> dict[str, tuple[str, str]]:
+def fit_levels(data: Data, options: Options) -> dict[str, tuple[str, str]]:
     """The edges for each reading in a sample log, by the name that its sensor would send."""
-    with open_source(path, arguments, raw=True) as source:
+    with open_source(data, options, raw=True) as source:
         return (fit_every_sensor(source) if source.kind == "lines" else {}) | source.wire_levels
 
 

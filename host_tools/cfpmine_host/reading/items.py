@@ -24,7 +24,7 @@ def item_maker(column: Column, role: Role, levels: Levels | None, source: Source
     """A reading without `levels` stays raw."""
     if not role.gives_items:
         return partial(_no_items, column, role)
-    sensor = source.names.enter(column.name)
+    sensor = source.spellings.enter(column.name)
 
     def pair(value: str) -> bytes:
         return source.item(f"{column.name}={value}", f"{sensor}={value}")

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from decimal import ROUND_CEILING, Context, Decimal
 from typing import NamedTuple, Self
 
+from cfpmine_host.errors import InputError
+
 READING = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,9})?", re.ASCII)
 
 _EDGE_DIGITS = 8
@@ -22,12 +24,12 @@ class Levels(NamedTuple):
     def parse(cls, text: str) -> Self:
         edges = [edge.strip() for edge in text.split(",")]
         if len(edges) != 2 or not all(map(READING.fullmatch, edges)):
-            raise ValueError("give two edges with decimal points, such as temp=18.5,22")
+            raise InputError("--level: give two edges with decimal points, such as temp=18.5,22")
         low, mid = map(Decimal, edges)
         if low > mid:
-            raise ValueError(f"give the lower edge first: {edges[1]},{edges[0]}")
+            raise InputError(f"--level: give the lower edge first: {edges[1]},{edges[0]}")
         if any(_EDGE_ROUNDING.plus(edge) != edge for edge in (low, mid)):
-            raise ValueError(f"an edge has at most {_EDGE_DIGITS} significant digits")
+            raise InputError(f"--level: an edge has at most {_EDGE_DIGITS} significant digits")
         return cls(low, mid)
 
     @classmethod
@@ -49,6 +51,12 @@ class Levels(NamedTuple):
     @property
     def edges(self) -> tuple[str, str]:
         return _spelled(self.low), _spelled(self.mid)
+
+    @property
+    def meanings(self) -> dict[str, str]:
+        low, mid = self.edges
+        between = {"mid": f"above {low}, up to {mid}"} if low != mid else {}
+        return {"low": f"up to {low}", **between, "high": f"above {mid}"}
 
     def __str__(self) -> str:
         low, mid = self.edges

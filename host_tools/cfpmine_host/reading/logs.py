@@ -48,7 +48,7 @@ def _read(table: Table, options: Options, source: Source, raw: bool) -> Iterator
         for index, role in enumerate(roles)
         if role.gives_items or role is Role.ROW_NUMBER or (role is Role.TIME and not options.step)
     }
-    if not options.step:
+    if not (step := options.step_length):
         for rows in table.chunks():
             yield source.lines(_items(rows, makers), widest=len(makers))
         return
@@ -56,7 +56,7 @@ def _read(table: Table, options: Options, source: Source, raw: bool) -> Iterator
     events = (
         zip(timeline.spans(rows), _items(rows, makers), strict=True) for rows in table.chunks()
     )
-    yield from merge_into_steps(events, options.step // MICROSECOND, source, trim=options.trim)
+    yield from merge_into_steps(events, step // MICROSECOND, source, trim=options.trim)
     source.notes.append(f"rows are merged into time steps {timeline}, {source.length:,} in all")
     if timeline.unfinished:
         source.notes.append(f"rows with no end ({timeline.unfinished:,}) last to the final step")
@@ -81,7 +81,7 @@ def _refuse_event_log(moments: Sequence[Moment], roles: Sequence[Role], options:
 def _choose_levels(
     table: Table, columns: Sequence[Column], roles: Sequence[Role], options: Options
 ) -> dict[int, Levels]:
-    given = {table.find(name): levels for name, levels in options.level}
+    given = {table.find(name): levels for name, levels in options.edges.items()}
     levels = {}
     for column in columns:
         if roles[column.index] is Role.READING:

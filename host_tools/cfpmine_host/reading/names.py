@@ -32,6 +32,10 @@ class Names:
     def wire_name(self, spelling: str) -> str:
         return self._wire_names.get(spelling) or _UNSAFE.sub("_", spelling)
 
+    @property
+    def differ(self) -> bool:
+        return any(name != spelling for name, spelling in self._spellings.items())
+
     def lookalikes(self) -> tuple[str, str] | None:
         """Two spellings that were probably meant as one, such as `Door` and `door`."""
         seen: dict[str, str] = {}

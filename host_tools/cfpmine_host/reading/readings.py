@@ -27,7 +27,7 @@ def read_wire(file: TextFile, options: Options, source: Source, *, raw: bool) ->
         return read_lines(file, source)
     readings = _sample(read_lines(file, source))
     levels = {}
-    for sensor, given in options.level:
+    for sensor, given in options.edges.items():
         if sensor not in readings:
             others = f"; there are readings of {listed(readings)}" if readings else ""
             raise InputError(f"--level: no line has a reading {quoted(sensor + '=NUMBER')}{others}")

@@ -51,11 +51,11 @@ class Role(Enum):
 def assign_roles(table: Table, columns: Sequence[Column], options: Options) -> list[Role]:
     times = table.find_all(filter(None, (options.time, options.end)))
     forced = dict.fromkeys(table.find_all(options.text), Role.TEXT)
-    forced |= {table.find(choice.column): Role.READING for choice in options.level}
+    forced |= {table.find(name): Role.READING for name in options.edges}
     chosen = table.find_all(options.columns)
     ignored = table.find_all(options.ignore)
     # A column held to one value by --where would be in every transaction.
-    pinned = [table.find(column) for column, _, wanted in options.where if wanted]
+    pinned = [table.find(column) for column, _, wanted in options.conditions if wanted]
 
     def role(column: Column) -> Role:
         index = column.index

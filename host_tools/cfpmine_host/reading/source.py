@@ -1,6 +1,7 @@
 """What every reader makes of a file: wire lines on disk, and the way back to the file's names."""
 
 from collections.abc import Iterable, Iterator
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from cfpmine_host.errors import InputError
@@ -26,8 +27,13 @@ class Source:
     def __init__(self, spool: Path) -> None:
         self._spool = spool
         self.kind = "lines"
-        self.names = Names()
+        self.spellings = Names()
         self.length = 0
+        self.size = 0  # bytes of wire text
+        self.live = False
+        self.step: timedelta | None = None
+        self.start: datetime | None = None
+        self.meanings: dict[str, str] = {}  # such as "above 22" for temp=high
         self.max_name = _USUAL_NAME_BYTES
         self.max_items = _USUAL_ITEMS
         self.notes: list[str] = []
@@ -44,13 +50,35 @@ class Source:
         for block in self.blocks():
             for line in block.splitlines():
                 names = () if line == EMPTY_STEP else dict.fromkeys(line.split())
-                yield tuple(map(self.names.spelling, map(bytes.decode, names)))
+                yield tuple(map(self.spellings.spelling, map(bytes.decode, names)))
+
+    def names(self) -> set[str]:
+        """Every item's name, as the file spells it. This may take a pass over the lines."""
+        return {name for names in self.transactions() for name in names}
+
+    def check(self) -> None:
+        """Raise InputError, naming the file's line, if the firmware would refuse one."""
+
+    def time_of(self, number: int) -> datetime | None:
+        """When a transaction, counted from 1, began; None if the file has no dates."""
+        return self.start + (number - 1) * self.step if self.start and self.step else None
+
+    def window_of(self, duration: timedelta) -> int:
+        """How many transactions the last `duration` holds."""
+        if not self.step:
+            raise InputError("a window in time needs --step; or give a number of transactions")
+        return -(-duration // self.step)
+
+    @property
+    def respelled(self) -> bool:
+        """Whether any name differs on the wire from the file's spelling."""
+        return self.spellings.differ
 
     def spelling(self, wire_name: str) -> str:
-        return self.names.spelling(wire_name)
+        return self.spellings.spelling(wire_name)
 
     def wire_name(self, name: str) -> str:
-        return self.names.wire_name(name)
+        return self.spellings.wire_name(name)
 
     @property
     def wire_levels(self) -> dict[str, tuple[str, str]]:
@@ -74,11 +102,12 @@ class Source:
         with self._spool.open("wb") as spool:
             for block in blocks:
                 spool.write(block)
+                self.size += len(block)
                 self.length += block.count(b"\n")
 
     def item(self, spelling: str, wanted: str | None = None) -> bytes:
         """The wire name to write for an item."""
-        return self.allow_name(self.names.enter(spelling, wanted).encode())
+        return self.allow_name(self.spellings.enter(spelling, wanted).encode())
 
     def line(self, names: Iterable[bytes]) -> bytes:
         """The line for one transaction's wire names, of which some may be repeated or empty."""
@@ -104,6 +133,7 @@ class Source:
 
     def add_levels(self, name: str, levels: Levels) -> None:
         self.levels[name] = levels.edges
+        self.meanings |= {f"{name}={level}": text for level, text in levels.meanings.items()}
         self.allow_name(f"{self.wire_name(name)}=high".encode())
 
     def allow_name(self, name: bytes) -> bytes:

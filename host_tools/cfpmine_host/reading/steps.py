@@ -45,7 +45,8 @@ def merge_into_steps(
                 "give a longer --step, or look for a row with a stray date"
             )
         if first * step > _YEAR_1971:  # earlier times are a stopwatch's, not a calendar's
-            source.notes.append(f"the first step begins at {EPOCH + first * step * MICROSECOND}")
+            source.start = EPOCH + first * step * MICROSECOND
+            source.notes.append(f"the first step begins at {source.start}")
         ordered = spans.execute(
             "SELECT first, coalesce(last, ?), names FROM spans ORDER BY first", [last]
         )

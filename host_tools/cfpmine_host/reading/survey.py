@@ -146,7 +146,7 @@ def _decimal_mark(columns: Sequence[Column]) -> str:
 
 
 def _no_row_passes(table: Table, options: Options) -> str:
-    columns = dict.fromkeys(table.find(condition.column) for condition in options.where)
+    columns = dict.fromkeys(table.find(column) for column, _, _ in options.conditions)
     examples = "; ".join(
         f"{quoted(table.names[column])} has {listed(dict.fromkeys(table.opening(column)), 6)}"
         for column in columns

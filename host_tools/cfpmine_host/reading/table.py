@@ -9,7 +9,7 @@ from cfpmine_host.errors import InputError
 from cfpmine_host.reading.cells import tidy
 from cfpmine_host.reading.header import find_header
 from cfpmine_host.reading.names import folded
-from cfpmine_host.reading.options import Condition, Options
+from cfpmine_host.reading.options import Options
 from cfpmine_host.reading.sheet import Row, Sheet, extent
 from cfpmine_host.reading.text import listed, quoted, shown
 
@@ -34,7 +34,7 @@ class Table:
         self._sheet = sheet
         self._header = header
         self.names = _distinct(header.cells)
-        self._filters = _filters(options.where, self.find)
+        self._filters = _filters(options.conditions, self.find)
         self.notes = []
         if header.line > sheet.head[0][0]:
             self.notes.append(f"line {header.line} is the header; what is above it is skipped")
@@ -125,7 +125,7 @@ def _loosely(name: str) -> str:
 
 
 def _filters(
-    conditions: Iterable[Condition], find: Callable[[str], int]
+    conditions: Iterable[tuple[str, str, bool]], find: Callable[[str], int]
 ) -> list[tuple[int, Callable[[str], bool]]]:
     """A row must pass each column's test: be one of its `=` values and none of its `!=` values."""
     values: defaultdict[tuple[int, bool], set[str]] = defaultdict(set)
