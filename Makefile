@@ -45,6 +45,7 @@ $(BIN)/python:
 
 $(USER_TOOLS): pyproject.toml | $(BIN)/python
 	$(INSTALL) --editable .
+	$(BIN)/python -m compileall -q host_tools firmware
 	$(BIN)/python -m cfpmine_host.runtime
 	@touch $@
 

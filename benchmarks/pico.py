@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from cfpmine_host.flashing.boards import load_board
 from cfpmine_host.flashing.build import build_package, compile_module
-from cfpmine_host.protocol import Notice
+from cfpmine_host.protocol.fields import Fields
 
 from .bench import Bench
 from .page import Region, Row, table, verdict
@@ -144,7 +144,7 @@ class _Pico:
         return {"Stream": name, "Window": job.window, "Budget, KiB": job.kib, "Lines": job.lines}
 
 
-def _cause(event: Notice) -> str:
+def _cause(event: Fields) -> str:
     if event["event"] == "adjust":
         return "adjust"
     return "return" if event["reason"] in ("room", "retry") else "switch"

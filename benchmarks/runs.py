@@ -8,6 +8,7 @@ from pathlib import Path
 
 from cfpmine_host.bundle import FIRMWARE
 from cfpmine_host.protocol import Message, Notice, Report, assemble, decode
+from cfpmine_host.protocol.fields import Fields
 from cfpmine_host.runtime import find_micropython
 from cfpmine_host.verifier import Verifier
 
@@ -22,7 +23,7 @@ _verified: list[tuple[Stream, Report]] = []
 @dataclass(frozen=True)
 class Run:
     report: Report
-    figures: Notice
+    figures: Fields
 
     @property
     def micros(self) -> float:
@@ -72,8 +73,8 @@ def quickest(runs: Iterable[Run]) -> Run:
 def read_run(printed: bytes, stream: Stream) -> Run:
     messages = list(assemble(decode(printed.splitlines())))
     figures = messages[-1]
-    assert isinstance(figures, dict) and figures["type"] == "figures"
-    return Run(verified_report(messages, stream), figures)
+    assert isinstance(figures, Notice) and figures.fields["type"] == "figures"
+    return Run(verified_report(messages, stream), figures.fields)
 
 
 def verified_report(messages: Iterable[Message], stream: Stream) -> Report:

@@ -84,7 +84,7 @@ class Soak:
         self.order("release")
         self.feed(steady, 10 * self.window + 256)
         self.order("status")
-        status = next(self.messages)
+        status = next(self.messages).fields
         assert (status["algorithm"], status["held"]) == ("cfp-mine", self.window), status
         return status
 

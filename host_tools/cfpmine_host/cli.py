@@ -1,46 +1,58 @@
 """The cfpmine command: choose a subcommand, run it, and turn its failure into an exit status."""
 
 import argparse
-import ast
+import gc
 import importlib
-import os
 import signal
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 
 from cfpmine_host.errors import CommandError, DeviceError
+from cfpmine_host.output import streams
 
-_COMMANDS = ("mine", "rules", "show", "convert", "plan", "flash", "watch", "verify")
+_COMMANDS = {
+    "mine": "Find the itemsets that occur together in a file, here or on a board.",
+    "rules": "List association rules, with support, confidence and lift, from a file or a capture.",
+    "show": "Show a saved capture as a table, in another format, or as a web page.",
+    "convert": "Write a log, a basket file or an SPMF file as the lines that a board reads.",
+    "plan": "Find the window and the memory that suit a board, by trying them on a sample.",
+    "flash": "Put the firmware on a board that has MicroPython, and change its settings.",
+    "watch": "Follow a board live: its top patterns, algorithm, nodes, heap and lost lines.",
+    "verify": "Check a running board, or saved output against the file that was sent.",
+}
 _KILLED_BY = 128  # a shell shows death by a signal as this plus the signal's number
 _SIGPIPE = 13
+_ALLOCATIONS_A_COLLECTION = 100_000  # answers are many small objects, with no cycles among them
 
 
 def main(words: Sequence[str] | None = None) -> int:
-    words = sys.argv[1:] if words is None else words
+    if words is None:
+        words = sys.argv[1:]
+        gc.set_threshold(_ALLOCATIONS_A_COLLECTION)
     try:
-        arguments = _parser(words).parse_args(words)
-        with _tidy_on_signals():
-            status: int = arguments.run(arguments)
-        sys.stdout.flush()
+        streams.prepare()
+        try:
+            arguments = _parser(words).parse_args(words)
+            with _exit_on_signals():
+                status: int = arguments.run(arguments)
+        finally:
+            sys.stdout.flush()
         return status
     except CommandError as error:
         print(f"cfpmine: {error}", file=sys.stderr)
         return error.exit_status
     except KeyboardInterrupt:
         return _KILLED_BY + signal.SIGINT
+    except BrokenPipeError:  # the reader has had enough, as `head` does
+        return _KILLED_BY + _SIGPIPE
     except OSError as error:
-        # Python flushes once more at exit, which would fail again: give that a sink.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):  # the reader has had enough, as `head` does
-            return _KILLED_BY + _SIGPIPE
         print(f"cfpmine: {error}", file=sys.stderr)
         return DeviceError.exit_status
 
 
 @contextmanager
-def _tidy_on_signals() -> Iterator[None]:
+def _exit_on_signals() -> Iterator[None]:
     """Leaving by an exception lets each `with` stop its process and restore its board."""
     with ExitStack() as undo:
         for each in signal.Signals:
@@ -60,17 +72,10 @@ def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
         "3 device or memory failure.",
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name in _COMMANDS:
-        summary = _summary(name)
+    for name, summary in _COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary)
         if words and words[0] == name:
             module = importlib.import_module(f"cfpmine_host.commands.{name}")
             module.add_arguments(command)
             command.set_defaults(run=module.run)
     return parser
-
-
-def _summary(name: str) -> str:
-    """The first line of a command's docstring, read without importing it."""
-    path = Path(__file__).with_name("commands") / f"{name}.py"
-    return (ast.get_docstring(ast.parse(path.read_bytes())) or "").partition("\n")[0]

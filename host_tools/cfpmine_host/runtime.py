@@ -8,8 +8,8 @@ import os
 import shutil
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -39,26 +39,44 @@ def _candidates() -> Iterator[Path]:
     for folder in (str(_OWN_BIN), *os.get_exec_path()):
         if found := shutil.which("micropython", path=folder):
             yield Path(found)
-    if prefix := _conda_prefix():
-        yield prefix / "bin" / "micropython"
+    if _conda_has_viper():
+        fetched = user_cache_path("cfpmine") / f"micropython-{_VERSION}" / "bin" / "micropython"
+        if not (os.access(fetched, os.X_OK) and fetched.stat().st_size):
+            _fetch(fetched.parents[1])
+        yield fetched
+
+
+def _conda_has_viper() -> bool:
+    """conda-forge has no build for Windows, and its builds for Arm have no native emitter."""
+    return sys.platform in ("linux", "darwin") and os.uname().machine == "x86_64"
 
 
 def _has_viper(micropython: Path) -> bool:
+    """The file that last passed is remembered, so that only a new or changed one is tried."""
+    record = user_cache_path("cfpmine") / "probed"
     try:
+        stat = micropython.stat()
+        identity = f"{_VERSION} {stat.st_dev} {stat.st_ino} {stat.st_size} {stat.st_mtime_ns}"
+        with suppress(OSError):
+            if record.read_bytes() == identity.encode():
+                return True
         subprocess.run([micropython, "-c", _PROBE], capture_output=True, check=True, timeout=30)
     except (OSError, subprocess.SubprocessError):
         return False
+    with suppress(OSError):
+        record.parent.mkdir(parents=True, exist_ok=True)
+        record.write_bytes(identity.encode())
     return True
 
 
-def _conda_prefix() -> Path | None:
-    """conda-forge's MicroPython in the user's cache folder, installed on first use."""
-    cache = user_cache_path("cfpmine")
-    prefix = cache / f"micropython-{_VERSION}"
-    if prefix.exists():
-        return prefix
+def _fetch(prefix: Path) -> None:
+    """Install conda-forge's MicroPython, in the place of whatever is left of an earlier copy."""
+    import tempfile
+
+    cache = prefix.parent
     print(f"Fetching MicroPython {_VERSION} from conda-forge into {cache}", file=sys.stderr)
     try:
+        shutil.rmtree(prefix, ignore_errors=True)
         cache.mkdir(parents=True, exist_ok=True)
         # Built aside and renamed, so that an interrupted run leaves no half of an install.
         with tempfile.TemporaryDirectory(dir=cache) as scratch:
@@ -67,8 +85,6 @@ def _conda_prefix() -> Path | None:
     except Exception as error:  # rattler's errors have no common base
         if not prefix.exists():  # else another run got there first
             print(f"That failed: {error}", file=sys.stderr)
-            return None
-    return prefix
 
 
 def _install(prefix: Path, downloads: Path) -> None:

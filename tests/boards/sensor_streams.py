@@ -2,7 +2,7 @@
 
 import random
 
-from cfpmine_host.protocol import Report
+from cfpmine_host.protocol import Notice, Report
 from cfpmine_host.verifier import Verifier
 
 
@@ -32,9 +32,7 @@ def settle(board, device):
 
 
 def of_type(messages, kind):
-    return [
-        message for message in messages if isinstance(message, dict) and message["type"] == kind
-    ]
+    return [m.fields for m in messages if isinstance(m, Notice) and m.fields["type"] == kind]
 
 
 def verified_reports(messages, transactions):

@@ -11,7 +11,7 @@ USERS_MAIN = b"import cfpmine  # a program of the user's own\n"
 
 def settings_on(board):
     with board.connect() as device:
-        return device.ask("!set", "settings")
+        return device.settings().fields
 
 
 def read(board, path):

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from cfpmine_host.protocol import InForce
 from cfpmine_host.verifier import check_own_window
 from emulated_board import PATIENCE
 from sensor_streams import of_type, on_wire, settle, simulated, verified_reports
@@ -47,7 +48,7 @@ def test_a_file_is_replayed_whole_though_its_lines_outgrow_the_console(
     )
     assert "verified" in said.lower()
     with board.connect() as device:
-        assert device.ask("!set", "settings")["window"] == 200
+        assert device.settings().window == 200
 
 
 def test_the_boards_budget_can_come_back_after_other_settings(boot_flashed, chip):
@@ -55,8 +56,8 @@ def test_the_boards_budget_can_come_back_after_other_settings(boot_flashed, chip
         for window in (50, 60, 70):
             device.try_settings({"window": window, "memory": 300 * window, "uart": -1})
             for command in ("!reload", f"!set window={window}"):
-                assert device.ask(command, "settings")["memory"] == BUDGETS[chip]
-                assert device.ask("!status", "status")["memory"] == BUDGETS[chip]
+                assert device.ask(command, InForce).memory == BUDGETS[chip]
+                assert device.status().memory == BUDGETS[chip]
 
 
 def test_heap_pressure_brings_a_switch_and_its_end_a_return(boot_flashed, chip):

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+from dataclasses import replace
 
 from cfpmine_host.protocol import Itemset, Report
 
@@ -46,7 +47,8 @@ def report_of(rows, last=100, **header):
     """`rows` are (names, count) or (names, count, count_max)."""
     defaults = {"type": "report", "algorithm": "cfp-mine", "exact": True, "complete": True}
     defaults |= {"first": 1, "last": last, "min_count": 1, "error": 0}
-    return Report(defaults | header, [Itemset(tuple(row[0]), row[1], row[-1]) for row in rows])
+    itemsets = [Itemset(tuple(row[0]), row[1], row[-1]) for row in rows]
+    return replace(Report.from_header(defaults | header), itemsets=itemsets)
 
 
 def closed_report(transactions, min_count=1, **cuts):
@@ -74,7 +76,7 @@ def save(path, *messages):
     lines = []
     for message in messages:
         if isinstance(message, Report):
-            lines.append(message.header)
+            lines.append(message.header())
             for each in message.itemsets:
                 bounds = {"count": each.count, "count_max": each.count_max}
                 lines.append({"type": "itemset", "items": each.items, **bounds})

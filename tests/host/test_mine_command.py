@@ -1,6 +1,5 @@
 """`cfpmine mine` as a user meets it: answers, refusals, and how it ends when things go wrong."""
 
-import json
 import os
 import signal
 import subprocess
@@ -10,9 +9,10 @@ from pathlib import Path
 
 import pytest
 from cfpmine_host import cli
+from cfpmine_host.api import itemsets
 from cfpmine_host.device import open_unix_port, unix_port
-from cfpmine_host.protocol import Report, assemble
-from cfpmine_host.replay import replay
+from cfpmine_host.device.replay import replay
+from cfpmine_host.protocol import Report, assemble, decode
 
 PAPER = "a b c / b c d / a b c e / b e f"
 BILLION = " / ".join(" ".join(f"i{n}" for n in range(30) if n != out) for out in range(30))
@@ -34,7 +34,7 @@ def mine(cfpmine):
         words = ["mine", "-", "--format", "jsonl", "--verify", *options.split()]
         done = cfpmine(*words, stdin=lines(text))
         assert done.returncode == 0 and "Verified" in done.stderr, done.stderr
-        messages = assemble(map(json.loads, done.stdout.splitlines()))
+        messages = assemble(decode([done.stdout.encode()]))
         return [message for message in messages if isinstance(message, Report)]
 
     return run
@@ -100,7 +100,7 @@ def test_reports_come_after_every_nth_line_and_the_last(mine, every, lasts):
 def test_reports_fall_on_the_right_lines_wherever_blocks_end(every):
     blocks = [b"a\n" * 3, b"bb\n", b"cc dd\n" * 9000, b"e\n" * 996]
     with open_unix_port({}) as device:
-        said = replay(device, blocks, every, ["!report"])
+        said = replay(device, blocks, every, lambda sent: "!report")
         lasts = [message.last for message in said if isinstance(message, Report)]
     assert lasts == [*(range(every, 10_000, every) if every else []), 10_000]
 
@@ -128,6 +128,9 @@ def test_containing_takes_a_name_as_the_file_spells_it(cfpmine, tmp_path):
         ("--epsilon 0.2 --support 10%", "epsilon"),
         ("--epsilon 7", "epsilon"),
         ("--support ten", "a count (20)"),
+        ("--support 150%", "above 100%"),
+        ("--support 1.5", "above 100%"),
+        ("--window 24h", "--step"),
         ("--memory lots", "48k"),
         ("--every -1", "whole number"),
         ("--containing=", "an item's name"),
@@ -159,10 +162,10 @@ def test_an_endless_answer_is_refused_with_advice(cfpmine):
 
 
 def test_a_wrong_answer_is_withheld_and_gives_status_1(monkeypatch, capsys, tmp_path):
-    def miscounting(objects):
-        return assemble(line | {"count": 9} if "count" in line else line for line in objects)
+    def miscounting(pieces):
+        return decode(piece.replace(b'"count":1', b'"count":9') for piece in pieces)
 
-    monkeypatch.setattr("cfpmine_host.device.console.assemble", miscounting)
+    monkeypatch.setattr("cfpmine_host.device.console.decode", miscounting)
     (tmp_path / "lines").write_text("a b\n")
     assert cli.main(["mine", str(tmp_path / "lines"), "--verify"]) == 1
     printed = capsys.readouterr()
@@ -170,7 +173,8 @@ def test_a_wrong_answer_is_withheld_and_gives_status_1(monkeypatch, capsys, tmp_
 
 
 def test_with_no_unix_port_cpython_runs_the_firmware_and_says_so(monkeypatch, capsys, tmp_path):
-    monkeypatch.setattr(unix_port, "find_micropython", lambda: None)
+    for module in (unix_port, itemsets):
+        monkeypatch.setattr(module, "find_micropython", lambda: None)
     (tmp_path / "lines").write_text(lines(PAPER))
     assert cli.main(["mine", str(tmp_path / "lines"), "--verify"]) == 0
     printed = capsys.readouterr().err
@@ -220,7 +224,8 @@ def test_a_full_disk_ends_the_command_clearly(command):
         run = subprocess.run(
             [command, "mine", "-"], input=b"a", stdout=full, stderr=subprocess.PIPE
         )
-    assert (run.returncode, run.stderr) == (3, b"cfpmine: [Errno 28] No space left on device\n")
+    assert run.returncode == 3
+    assert run.stderr == b"cfpmine: cannot write to standard output: No space left on device\n"
 
 
 def test_help_lists_every_command_and_imports_none():

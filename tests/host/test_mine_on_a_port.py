@@ -8,6 +8,7 @@ from contextlib import closing
 import pytest
 from board_on_a_socket import RING, BoardOnASocket
 from cfpmine_host.device import open_port
+from cfpmine_host.protocol import InForce
 
 
 @pytest.fixture
@@ -45,7 +46,7 @@ def test_a_replay_loses_nothing(cfpmine, board, long_lines):
 
 def test_a_replay_neither_uses_nor_changes_the_boards_own_state(cfpmine, board):
     with open_port(board.url) as device:
-        stored = device.ask("!set window=7 every=1 level.temp=18,22 support=3", "settings")
+        stored = device.ask("!set window=7 every=1 level.temp=18,22 support=3", InForce)
         device.send(b"earlier line\n")
         device.command("!status")
     lines = "temp=21.5 a\n" * 9
@@ -54,8 +55,8 @@ def test_a_replay_neither_uses_nor_changes_the_boards_own_state(cfpmine, board):
     assert (header["first"], header["last"]) == (3, 9)
     assert sorted(itemset["items"]) == ["a", "temp=21.5"]
     with open_port(board.url) as device:
-        assert device.ask("!set", "settings") == stored
-        assert device.ask("!status", "status")["last"] == 0
+        assert device.settings().fields == stored.fields
+        assert device.status().last == 0
 
 
 def test_a_board_that_cannot_go_back_to_its_settings_is_pointed_out(cfpmine, board):
@@ -69,7 +70,7 @@ def test_refused_settings_leave_the_board_mining(cfpmine, board):
         device.command("a b")
     assert cfpmine("mine", "-", "--port", board.url, "--window", 0, stdin="a").returncode == 2
     with open_port(board.url) as device:
-        assert device.ask("!status", "status")["last"] == 1
+        assert device.status().last == 1
 
 
 @pytest.mark.parametrize(
@@ -105,7 +106,7 @@ def test_a_live_board_is_checked_against_its_own_window(cfpmine, board):
     run = cfpmine("verify", "--port", board.url)
     assert run.returncode == 0 and "3 itemsets in transactions 2 to 5" in run.stdout
     with open_port(board.url) as device:
-        assert device.ask("!status", "status")["last"] == 5
+        assert device.status().last == 5
 
 
 def test_a_live_board_that_miscounts_fails(cfpmine, board):

@@ -46,9 +46,7 @@ def test_every_closed_itemset_of_a_small_window(cfpmine, data, stream):
 )
 def test_a_tight_budget_keeps_every_promise(cfpmine, data, stream, memory, exact):
     options = f"--window 200 --every 250 --memory {memory} --support {SUPPORTS[stream]} {exact}"
-    headers, notes = verified(cfpmine, data, stream, options)
-    if exact and not all(header["exact"] for header in headers):
-        assert "--exact needs the window" in notes
+    verified(cfpmine, data, stream, options)
 
 
 @pytest.mark.parametrize("narrowing", ["--support 1%", "--top 15 --min-size 3"])

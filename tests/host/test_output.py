@@ -9,6 +9,8 @@ import pytest
 from cfpmine_host.cli import main
 from cfpmine_host.output import bar
 from cfpmine_host.output.history import History, Samples
+from cfpmine_host.output.notes import Terminal
+from cfpmine_host.protocol import Event
 from reports import HOSTILE, approximate_report, report_of, save
 
 
@@ -50,13 +52,6 @@ def test_an_incomplete_answer_is_explained_once(show):
 
 def test_lost_lines_are_told(show):
     assert "3 lines lost" in show([report_of([("a", 1)], lost=3)]).out
-
-
-def test_exact_without_a_window_says_what_to_change(cfpmine):
-    options = "--algorithm lc-clostream --epsilon 0.1 --support 50% --exact".split()
-    done = cfpmine("mine", "-", *options, stdin="a b\na\n" * 20)
-    assert done.returncode == 0
-    assert "--exact needs the window" in done.stderr
 
 
 def test_a_flood_of_events_is_summed_up(show):
@@ -128,8 +123,8 @@ def test_a_file_without_a_report_is_no_capture(show):
 
 def test_the_bar_is_for_long_runs_in_a_terminal(monkeypatch, capsys):
     def shown():
-        with bar.progress(800) as show:
-            show(200)
+        with Terminal() as terminal:
+            terminal.progress(200, 800)
         return capsys.readouterr().err
 
     monkeypatch.setattr(bar, "_QUIET_SECONDS", 0)
@@ -152,7 +147,7 @@ def test_samples_stay_few_and_even_and_keep_the_newest():
 
 def test_history_runs_on_over_a_restart():
     history = History()
-    for message in report_of([], 70), report_of([], 30), {"type": "event", "event": "start"}:
+    for message in report_of([], 70), report_of([], 30), Event({"event": "start"}):
         history.add(message)
     history.add(report_of([], 50))
     assert [sample.at for sample in history.reports.kept] == [70, 100, 150]

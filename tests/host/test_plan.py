@@ -63,7 +63,7 @@ def test_the_settings_carry_levels_and_step_and_the_firmware_takes_them(cfpmine,
     expected = {"window": "3", "memory": "131072", "level.air_temp": "-1.5,2.5", "step": "300"}
     assert settings == expected
     with open_unix_port(settings) as device:
-        assert device.ask("!set", "settings")["step"] == 300
+        assert device.settings().step == 300
 
 
 @pytest.mark.parametrize(

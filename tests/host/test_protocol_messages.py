@@ -19,7 +19,7 @@ def messages(*lines):
 def test_a_report_is_gathered_from_among_noise_and_events():
     noise = [b"MPY: soft reboot", b"\xff\xfe{", b"[1]", b'{"type":7}', b"[" * 100_000]
     event, report = messages(ITEMSET, END, *noise, HEADER, EVENT, ITEMSET, END)
-    assert event["event"] == "adjust"
+    assert event.kind == "adjust"
     assert (report.itemsets, report.span) == ([Itemset(("a", "b"), 2, 2)], 2)
 
 
@@ -37,5 +37,5 @@ def test_a_report_is_gathered_from_among_noise_and_events():
 )
 def test_part_of_a_report_is_never_taken_for_a_shorter_one(lines):
     broken, whole = messages(*lines, HEADER, ITEMSET, END)
-    assert broken["error"] == BROKEN_REPORT
+    assert broken.kind == BROKEN_REPORT
     assert len(whole.itemsets) == 1

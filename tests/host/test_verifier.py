@@ -8,8 +8,8 @@ from itertools import combinations, islice
 
 import fim
 import pytest
-from cfpmine_host.protocol import Itemset, Question, Report
-from cfpmine_host.verifier import Difference, Examiner, Verifier, check_question
+from cfpmine_host.protocol import Event, Itemset, Question, Report
+from cfpmine_host.verifier import Difference, RunVerifier, Verifier, check_question
 from cfpmine_host.verifier.span import Span
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -33,7 +33,8 @@ def report(counts, last=4, min_count=2, error=0, **header):
         **header,
     }
     ranges = {items: c if isinstance(c, tuple) else (c, c) for items, c in counts.items()}
-    return Report(header, [Itemset(tuple(items), *ranges[items]) for items in ranges])
+    itemsets = [Itemset(tuple(items), *ranges[items]) for items in ranges]
+    return replace(Report.from_header(header), itemsets=itemsets)
 
 
 def check(report, lines=LINES):
@@ -223,16 +224,16 @@ def test_min_count_must_be_what_the_support_means(support, min_count):
 )
 def test_the_header_must_answer_the_question(header, asked, window, difference):
     with pytest.raises(Difference, match=difference):
-        check_question(report({}, 100, **header), replace(Question("2"), **asked), window)
+        check_question(report({}, 100, **header), Question("2", **asked), window)
 
 
 def test_a_new_span_is_accepted_only_once_it_has_been_announced():
-    examiner = Examiner(lambda: map(tuple, LINES), window=None)
+    verifier = RunVerifier(lambda: map(tuple, LINES), window=None)
     late = report({"b": 3, "bc": 2, "be": 2}, first=2, algorithm="lc-clostream")
     with pytest.raises(Difference, match="should begin at transaction 1"):
-        examiner.check(late, Question("2"))
-    examiner.hear({"event": "span", "reason": "counts", "at": 2, "transactions": 1})
-    examiner.check(late, Question("2"))
+        verifier.check(late, Question("2"))
+    verifier.record(Event({"event": "span", "reason": "counts", "at": 2, "transactions": 1}))
+    verifier.check(late, Question("2"))
 
 
 def test_spans_may_come_in_any_order():

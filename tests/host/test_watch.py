@@ -10,7 +10,8 @@ from contextlib import suppress
 
 import pytest
 from cfpmine_host.bundle import FIRMWARE
-from cfpmine_host.protocol import Report, read_capture
+from cfpmine_host.capture import read_capture
+from cfpmine_host.protocol import Report
 
 
 class Board:
@@ -116,7 +117,7 @@ def test_the_view_outlives_a_restart_and_an_unplugging(board, terminal, command,
     assert "Traceback" not in terminal.wait_for("status 0")
     earlier, *messages = read_capture(capture)
     firsts = [each.itemsets[0].items[0] for each in messages if isinstance(each, Report)]
-    assert earlier["event"] == "earlier" and list(dict.fromkeys(firsts))[1:] == ["kettle", "tap"]
+    assert earlier.kind == "earlier" and list(dict.fromkeys(firsts))[1:] == ["kettle", "tap"]
     assert "<span>tap</span>" in page.read_text(encoding="utf-8")
 
 

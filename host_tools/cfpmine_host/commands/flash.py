@@ -2,13 +2,15 @@
 
 import argparse
 import json
+import math
 import re
 import shlex
 import sys
 from pathlib import Path
 
-from cfpmine_host import options, reading
+from cfpmine_host import reading
 from cfpmine_host.bundle import FIRMWARE
+from cfpmine_host.commands import arguments as shared
 from cfpmine_host.commands import reading_options
 from cfpmine_host.device import open_port
 from cfpmine_host.errors import InputError
@@ -17,7 +19,11 @@ from cfpmine_host.flashing.boards import Board, board_names, load_board
 from cfpmine_host.flashing.build import build_package, write_mip_package
 from cfpmine_host.flashing.install import Installer
 from cfpmine_host.flashing.ports import find_port, raw_repl, start_firmware
-from cfpmine_host.protocol import Notice
+from cfpmine_host.protocol import InForce
+
+_IN_SECONDS = ("period", "step")
+_IN_STEPS = ("window", "every")
+_WITH_A_TIME_UNIT = re.compile(r"[smnhdw]$", re.IGNORECASE)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         type=_setting,
         metavar="KEY=VALUE",
-        help="settings to store on the board, such as window=500 period=60",
+        help="settings to store on the board, such as window=500 period=5m",
     )
     parser.add_argument(
         "--levels-from", metavar="LOG", help="store level edges fitted to a sample log's readings"
@@ -45,79 +51,105 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FOLDER",
         help="touch no board, but write the library alone to FOLDER, for `mpremote mip install`",
     )
-    options.add_port_arguments(parser, "the board, if it is not to be looked for")
+    shared.add_port(parser, "the board, if it is not to be looked for")
     reading_options.add_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    board = load_board(arguments.board)
+    board, timeout = load_board(arguments.board), shared.timeout_of(arguments)
     if arguments.mip:
         if arguments.port or arguments.set or arguments.levels_from or arguments.replace_main:
             raise InputError("--mip only writes a folder, so it goes with no option but --board")
+        _check_mip_folder(arguments.mip)
         package = write_mip_package(board.architecture, arguments.mip)
         print(f"Install it with: mpremote mip install {shlex.quote(package.as_posix())}")
         return 0
-    levels = _fitted_levels(arguments) if arguments.levels_from else []
+    changes = _without_units(dict(arguments.set))
+    levels = []
+    if arguments.levels_from:
+        levels = _fitted_levels(arguments.levels_from, reading_options.options_of(arguments))
     port = arguments.port or find_port(board)
-    _flash(board, port, arguments.timeout, arguments.replace_main)
+    _flash(board, port, timeout, arguments.replace_main)
     # One line for all of --set, as its values may only suit each other; a log can have more
     # levels than a line holds.
-    settings = _store([*levels, " ".join(arguments.set)], port, arguments.timeout)
+    settings = _store([*levels, " ".join(map("=".join, changes.items()))], port, timeout)
     print(_summary(settings, port))
     return 0
 
 
-def _setting(text: str) -> str:
+def _setting(text: str) -> tuple[str, str]:
     if not (re.fullmatch(r"[^ =][^ ]*=[^ ]*", text) and text.isprintable()):
         raise argparse.ArgumentTypeError(f"{text!r} is not KEY=VALUE, such as window=500")
-    return text
+    key, _, value = text.rpartition("=")
+    return key, value
 
 
-def _fitted_levels(arguments: argparse.Namespace) -> list[str]:
-    levels = reading.fit_levels(arguments.levels_from, reading_options.options_of(arguments))
-    if not levels:
-        raise InputError(f"{arguments.levels_from} holds no readings to fit levels to")
+def _without_units(changes: dict[str, str]) -> dict[str, str]:
+    """Durations as the firmware takes them: in seconds, or in steps for a window."""
+    durations = {
+        key: reading.parse_duration(text)
+        for key, text in changes.items()
+        if key in _IN_SECONDS + _IN_STEPS and _WITH_A_TIME_UNIT.search(text)
+    }
+    for key, duration in durations.items():
+        if key in _IN_SECONDS:
+            changes[key] = f"{duration.total_seconds():.9g}"
+        elif step := reading.parse_duration(changes.get("step") or "0"):
+            changes[key] = str(math.ceil(duration / step))
+        else:
+            raise InputError(f"{key}={changes[key]} needs the step beside it, such as step=5m")
+    return changes
+
+
+def _check_mip_folder(folder: Path) -> None:
+    description = folder / "package.json"
+    if description.is_file() and b'"cfpmine/__init__.mpy"' not in description.read_bytes():
+        raise InputError(f"--mip would overwrite {description}, which is not cfpmine's")
+
+
+def _fitted_levels(log: str, options: reading.Options) -> list[str]:
+    if not (levels := reading.fit_levels(log, options)):
+        raise InputError(f"{log} holds no readings to fit levels to")
     return [f"level.{name}={low},{high}" for name, (low, high) in levels.items()]
 
 
-def _flash(board: Board, port: str, patience: float, replace_main: bool) -> None:
+def _flash(board: Board, port: str, timeout: float, replace_main: bool) -> None:
     main = (FIRMWARE / "main.py").read_bytes()
-    with raw_repl(port, board, patience) as repl:
+    with raw_repl(port, board, timeout) as repl:
         found = suitability.identify(repl)
         suitability.check(found, board)
         _tell(f"Found {found.chip} with MicroPython {found.version} at {port}.")
         modules = build_package(board.architecture)
         installer = Installer(repl)
-        if backup := installer.make_way_for(main, replace_main):
+        if backup := installer.back_up_main(main, replace_main):
             _tell(f"Your main.py is now {backup} on the board.")
         size = sum(map(len, modules.values()))
         _tell(f"Installing {len(modules)} modules for {board.architecture}, {size:,} bytes.")
         installer.install(modules, json.dumps(board.settings).encode(), main)
-        start_firmware(repl, patience)
+        start_firmware(repl, timeout)
 
 
-def _store(changes: list[str], port: str, patience: float) -> Notice:
+def _store(changes: list[str], port: str, timeout: float) -> InForce:
     """Have the firmware check and store each line of changes. Returns the settings in force."""
-    with open_port(port, patience) as device:
+    with open_port(port, timeout) as device:
         for change in changes:
             try:
-                settings = device.ask(f"!set {change}", "settings")
+                settings = device.ask(f"!set {change}", InForce)
             except InputError as refusal:
                 raise InputError(
                     f"the firmware is installed and running, but refused {change}: {refusal}"
                 ) from None
-    if "warning" in settings:
-        _tell(f"Warning: {settings['warning']}")
+    if settings.warning:
+        _tell(f"Warning: {settings.warning}")
     return settings
 
 
-def _summary(settings: Notice, port: str) -> str:
-    link = "UART{uart} on pin {rx} at {baud:,} baud" if settings["uart"] >= 0 else "no UART"
-    levels = sum(name.startswith("level.") for name in settings)
+def _summary(settings: InForce, port: str) -> str:
+    link = f"UART{settings.uart} on pin {settings.rx} at {settings.baud:,} baud"
     return (
-        f"cfpmine is running: window {settings['window']:,}, memory {settings['memory']:,} bytes, "
-        + (f"levels for {levels} readings, " if levels else "")
-        + f"reading {link.format_map(settings)}.\n"
+        f"cfpmine is running: window {settings.window:,}, memory {settings.memory:,} bytes, "
+        + (f"levels for {len(settings.levels)} readings, " if settings.levels else "")
+        + f"reading {link if settings.uart >= 0 else 'no UART'}.\n"
         f"See its patterns with: cfpmine watch --port {shlex.quote(port)}"
     )
 

@@ -5,14 +5,17 @@ from argparse import ArgumentParser, Namespace
 from bisect import bisect_left
 from collections.abc import Callable
 
-from cfpmine_host import options, output, reading
+from cfpmine_host import reading
+from cfpmine_host.api.budget import LONGEST_WINDOW
+from cfpmine_host.api.options import parsed
 from cfpmine_host.commands import reading_options
 from cfpmine_host.device import Settings, open_unix_port
+from cfpmine_host.device.replay import replay
 from cfpmine_host.errors import DeviceError, InputError
 from cfpmine_host.flashing.boards import board_names, load_board
-from cfpmine_host.output.notes import tell
+from cfpmine_host.output.notes import Terminal, tell
 from cfpmine_host.output.words import counted
-from cfpmine_host.replay import replay
+from cfpmine_host.protocol import Event, Failure
 
 _KIB = 1024
 _ROOMY = 1 << 20  # bytes; more than the firmware can use
@@ -25,20 +28,18 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--memory",
-        type=options.byte_size,
         metavar="BYTES",
         help="plan for less than the board's whole budget, such as 48k",
     )
-    parser.add_argument(
-        "--window", type=output.positive, metavar="N", help="the longest window that you need"
-    )
+    parser.add_argument("--window", metavar="N", help="the longest window that you need")
     reading_options.add_arguments(parser)
 
 
 def run(arguments: Namespace) -> int:
     board = load_board(arguments.board)
+    given = parsed(vars(arguments), "memory", "window")
     most = board.settings.get("memory")
-    budget = most if arguments.memory is None else arguments.memory
+    budget = given.get("memory", most)
     if budget is None:
         raise InputError(f"{board.title} has no memory setting; give --memory")
     if most and budget > most:
@@ -50,9 +51,7 @@ def run(arguments: Namespace) -> int:
         if not source.length:
             raise InputError("the sample holds no transactions")
         # A window that the sample never fills would prove nothing.
-        longest = min(
-            arguments.window or options.LONGEST_WINDOW, options.LONGEST_WINDOW, source.length
-        )
+        longest = min(given.get("window") or LONGEST_WINDOW, LONGEST_WINDOW, source.length)
         window, needed = _search(source, longest, budget)
 
     settings = {"window": window, "memory": budget} | source.limits | source.level_settings
@@ -60,9 +59,9 @@ def run(arguments: Namespace) -> int:
         settings["step"] = f"{source.step.total_seconds():.9g}"
     if window < longest:
         bound = f"one of {window + 1:,} does not"
-    elif window == arguments.window:
+    elif window == given.get("window"):
         bound = "that is what you asked for"
-    elif window == options.LONGEST_WINDOW:
+    elif window == LONGEST_WINDOW:
         bound = "the firmware takes none longer"
     else:
         bound = "a longer sample may show that more fits"
@@ -84,7 +83,7 @@ def _search(source: reading.Source, longest: int, budget: int) -> tuple[int, int
     # Levels take room on a board and change the order of items, so the advice is tried both with
     # them and, as `cfpmine mine` runs, without.
     ways = [source.level_settings, {}] if source.levels else [{}]
-    with output.progress(most_trials * source.length) as show:
+    with Terminal() as terminal:
 
         def fits(window: int, memory: int) -> bool:
             nonlocal trials
@@ -92,7 +91,11 @@ def _search(source: reading.Source, longest: int, budget: int) -> tuple[int, int
             trials += 1
             settings = {"window": window, "memory": memory}
             return all(
-                _stays_exact(source, levels | settings, lambda sent: show(done + sent))
+                _stays_exact(
+                    source,
+                    levels | settings,
+                    lambda sent: terminal.progress(done + sent, most_trials * source.length),
+                )
                 for levels in ways
             )
 
@@ -116,9 +119,9 @@ def _stays_exact(
         except InputError:  # a budget too small even to start in
             return False
         return not any(
-            isinstance(message, dict)
-            and (message["type"] == "error" or message.get("event") in ("switch", "window"))
-            for message in replay(device, source.blocks(), 0, ["!status"], on_progress)
+            isinstance(message, Failure)
+            or (isinstance(message, Event) and message.kind in ("switch", "window"))
+            for message in replay(device, source.blocks(), 0, lambda sent: "!status", on_progress)
         )
 
 

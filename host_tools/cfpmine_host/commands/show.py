@@ -1,24 +1,23 @@
-"""Show a saved capture as a table, in another format, or as a web page."""
+"""Show a saved capture."""
 
 from argparse import ArgumentParser, Namespace
 
-from cfpmine_host import output
-from cfpmine_host.output.capture import messages_in
+from cfpmine_host.api.itemsets import derived
+from cfpmine_host.api.options import ItemsetQuery, Mining
+from cfpmine_host.capture import read_plausible
+from cfpmine_host.commands import arguments as shared
+from cfpmine_host.output.answers import print_itemsets
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "file", metavar="CAPTURE", help="saved from `mine --format jsonl` or `watch --record`"
-    )
-    parser.add_argument(
-        "--each", dest="every", action="store_true", help="print each report, not only the last"
-    )
-    output.add_arguments(parser)
-    parser.set_defaults(exact=False, top=0)
+    saved = "saved from `mine --format jsonl` or `watch --record`"
+    parser.add_argument("files", nargs=1, metavar="CAPTURE", help=saved)
+    parser.add_argument("--each", action="store_true", help="print each report, not only the last")
+    shared.add_answer(parser)
 
 
 def run(arguments: Namespace) -> int:
-    with output.open_output(arguments, saved=True) as shown:
-        for message in messages_in(arguments.file):
-            shown.write(message)
+    query, limit = ItemsetQuery.of(vars(arguments)), Mining.of(vars(arguments)).limit
+    shown = shared.presentation_of(arguments, arguments.each)
+    print_itemsets(read_plausible(*shown.files), shown, lambda each: derived(each, query, limit))
     return 0

@@ -2,14 +2,20 @@
 
 import sys
 from argparse import ArgumentParser
+from collections.abc import Iterable
 
-from cfpmine_host import output
+from cfpmine_host import reading
+from cfpmine_host.api.itemsets import mine_closed
+from cfpmine_host.api.options import ItemsetQuery, Mining
 from cfpmine_host.commands import mine
 from cfpmine_host.demo import SAMPLE
 from cfpmine_host.demo.simulate import STEPS_A_DAY, STEPS_AN_HOUR
 from cfpmine_host.errors import CommandError
 from cfpmine_host.output import words
-from cfpmine_host.protocol import Report
+from cfpmine_host.output.bar import BAR
+from cfpmine_host.output.formats import Tables
+from cfpmine_host.output.notes import Terminal
+from cfpmine_host.protocol import Event, Message, Report
 
 _OPTIONS = (
     f"--window {STEPS_A_DAY} --every {STEPS_A_DAY} --memory 16k "
@@ -32,22 +38,29 @@ _SCENES = {
 def main() -> None:
     parser = ArgumentParser()
     mine.add_arguments(parser)
-    arguments = parser.parse_args([str(SAMPLE), *_OPTIONS.split()])
+    given = vars(parser.parse_args([str(SAMPLE), *_OPTIONS.split()]))
+    mining, query = Mining.of(given), ItemsetQuery.of(given)
     print(_INTRODUCTION)
-    squeezed = False
-    for message in mine.mine(arguments):
-        if isinstance(message, Report):
-            day = _DAYS[(message.last - 1) // STEPS_A_DAY]
-            if day in _SCENES:
-                print(f"{day} at midnight: {_SCENES[day]}")
-                output.open_printer(arguments, several_reports=False).itemsets(message)
-                print()
-        elif message["event"] == "switch" or not squeezed:
-            print(f"{_clock(message['at'])}, {words.happening(message)}")
-            if message["event"] == "switch":
-                print()
-            squeezed = message.get("algorithm") == "lc-clostream"
-        sys.stdout.flush()
+    with Terminal() as terminal:
+        _narrate(mine_closed(SAMPLE, reading.Options(), mining, query, terminal))
+
+
+def _narrate(messages: Iterable[Message]) -> None:
+    """While LC-CloStream runs, its routine events are left out."""
+    approximating = False
+    for message in messages:
+        with BAR.suspended():
+            if isinstance(message, Report):
+                day = _DAYS[(message.last - 1) // STEPS_A_DAY]
+                if day in _SCENES:
+                    print(f"{day} at midnight: {_SCENES[day]}")
+                    Tables(rows=0).itemsets(message)
+                    print()
+            elif isinstance(message, Event) and (message.kind == "switch" or not approximating):
+                print(f"{_clock(message.at or 1)}, {words.describe(message)}")
+                if message.kind == "switch":
+                    print()
+                approximating = message.algorithm == "lc-clostream"
 
 
 def _clock(transaction: int) -> str:

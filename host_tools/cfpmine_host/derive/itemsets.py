@@ -4,12 +4,8 @@ from dataclasses import replace
 from itertools import chain
 
 from cfpmine_host.derive.lattice import Lattice, at_most, require_closed
-from cfpmine_host.protocol import Itemset, Report
-
-
-def ranked(itemsets: list[Itemset]) -> list[Itemset]:
-    """Most frequent first; of equals, the one that says more."""
-    return sorted(itemsets, key=lambda each: (-each.count, -len(each.items), sorted(each.items)))
+from cfpmine_host.derive.ranking import ranked
+from cfpmine_host.protocol import Report
 
 
 def maximal(report: Report) -> Report:
@@ -17,7 +13,7 @@ def maximal(report: Report) -> Report:
     require_closed(report, "maximal itemsets", uncut_by=["--top"])
     lattice = Lattice(report)
     itemsets = [each for each in report.itemsets if lattice.cover(each.items).bit_count() == 1]
-    return replace(report, header={**report.header, "kind": "maximal"}, itemsets=itemsets)
+    return replace(report, kind="maximal", itemsets=itemsets)
 
 
 def frequent(report: Report, limit: int) -> Report:
@@ -37,5 +33,4 @@ def frequent(report: Report, limit: int) -> Report:
         for items, cover in found
         if cover and len(items) >= report.min_size
     ]
-    itemsets = ranked(itemsets)[: report.top or None]
-    return replace(report, header={**report.header, "kind": "frequent"}, itemsets=itemsets)
+    return replace(report, kind="frequent", itemsets=ranked(itemsets, report.top))

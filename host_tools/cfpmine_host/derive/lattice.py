@@ -8,16 +8,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
-from cfpmine_host.errors import InputError
+from cfpmine_host.errors import InputError, TooMany
 from cfpmine_host.protocol import Itemset, Report
 
 Items = tuple[str, ...]
 Cover = int  # The listed itemsets that contain some itemset: bit n stands for Lattice.listed[n].
 T = TypeVar("T")
-
-
-class TooMany(InputError):
-    """An answer is larger than the limit."""
 
 
 class Lattice:
@@ -61,7 +57,7 @@ class Lattice:
         report, cover = self._report, self.cover(items)
         if not cover or len(items) < report.min_size or set(report.containing).difference(items):
             return None
-        if report.header.get("kind") == "maximal":
+        if report.kind == "maximal":
             return next((each for each in self.members(cover) if {*each.items} == {*items}), None)
         return self.itemset(items, cover)
 
@@ -90,7 +86,7 @@ class Lattice:
 
 def require_closed(report: Report, answer: str, uncut_by: Sequence[str] = ()) -> None:
     """Refuse a report that lacks itemsets without which the answer would be wrong."""
-    if kind := report.header.get("kind"):
+    if kind := report.kind:
         raise InputError(
             f"{answer} come from closed itemsets, and this capture holds {kind!r} in their place; "
             "record it with plain `cfpmine mine FILE --format jsonl`"

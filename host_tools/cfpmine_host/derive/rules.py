@@ -1,6 +1,6 @@
 """Association rules, with bounds on each measure that meet when the report is exact."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
@@ -13,8 +13,10 @@ from cfpmine_host.protocol import Itemset, Report
 Sides = tuple[Items, Items]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Rule:
+    """Each measure lies between its value and its `_max`, which are equal in an exact answer."""
+
     antecedent: Items
     consequent: Items
     count: int
@@ -32,31 +34,38 @@ def rule_basis(report: Report, min_count: int = 1) -> Report:
     if report.top and len(report.itemsets) == report.top:
         # The cut fell somewhere among the itemsets of the lowest count.
         min_count = max(min_count, min(each.count_max for each in report.itemsets) + 1)
-    changes = {"kind": "rules", "min_count": min_count, "complete": report.error < min_count}
     kept = [each for each in report.itemsets if each.count_max >= min_count]
-    return replace(report, header=report.header | changes, itemsets=kept)
+    complete = report.error < min_count
+    return replace(report, kind="rules", min_count=min_count, complete=complete, itemsets=kept)
 
 
-def find_rules(basis: Report, confidence: Fraction, complete: bool, limit: int) -> list[Rule]:
-    """The rules that may reach `confidence`, surest first.
+def find_rules(
+    basis: Report, confidence: Fraction, complete: bool, limit: int, consequent: Items = ()
+) -> list[Rule]:
+    """The rules that may reach `confidence`, surest first; if given, those with `consequent`.
 
     Unless `complete`, a rule is left out if another, as frequent and as sure, concludes all that
-    it does from no more. What remains leads from a generator to the rest of a closed itemset.
+    it does from no more. What remains leads from a generator to the rest of a closed itemset,
+    or to the given consequent.
     """
     lattice = Lattice(basis)
+    concluding = lattice.cover(consequent)
 
     @cache
     def support(items: Items) -> Itemset:
         return lattice.itemset(items, lattice.cover(items))
 
-    def wholes(antecedent: Items, cover: Cover, min_count: int) -> Iterator[Items]:
+    def wholes(antecedent: Items, cover: Cover, min_count: int) -> Iterable[Items]:
+        if consequent:
+            reached = lattice.count_max(cover & concluding) >= min_count
+            return [antecedent + consequent] if reached else []
         if complete:
             return (items for items, _ in lattice.supersets(antecedent, min_count))
         frequent = takewhile(lambda closed: closed.count_max >= min_count, lattice.members(cover))
         return (closed.items for closed in frequent)
 
     def sides() -> Iterator[Sides]:
-        antecedents = lattice.supersets(()) if complete else _generators(lattice)
+        antecedents = _antecedents(lattice, consequent, complete)
         for antecedent, cover in at_most(limit, antecedents, "antecedents to try", advice):
             min_count = max(1, ceil(confidence * lattice.itemset(antecedent, cover).count))
             for whole in wholes(antecedent, cover, min_count):
@@ -67,24 +76,39 @@ def find_rules(basis: Report, confidence: Fraction, complete: bool, limit: int) 
     rules = []
     # Counted before they are measured, so that a refusal comes early.
     for antecedent, whole in list(at_most(limit, sides(), "rules", advice)):
-        consequent = tuple(sorted(set(whole).difference(antecedent)))
+        concluded = tuple(sorted(set(whole).difference(antecedent)))
         both = support(tuple(sorted(whole)))
-        rules.append(_measure(support(antecedent), support(consequent), both, basis.span))
+        rules.append(_measure(support(antecedent), support(concluded), both, basis.span))
     return sorted(rules, key=_rank)
 
 
-def _generators(lattice: Lattice) -> Iterator[tuple[Items, Cover]]:
+def _antecedents(
+    lattice: Lattice, consequent: Items, complete: bool
+) -> Iterator[tuple[Items, Cover]]:
+    """The itemsets that are frequent together with `consequent`, and share no item with it."""
+    if not complete:
+        return _generators(lattice, consequent)
+    parts = (items[len(consequent) :] for items, _ in lattice.supersets(consequent))
+    return ((part, lattice.cover(part)) for part in parts)
+
+
+def _generators(lattice: Lattice, consequent: Items) -> Iterator[tuple[Items, Cover]]:
     """Non-empty itemsets in which no item follows from the others, smallest first.
 
     Every non-empty subset of a generator is one too, so each is two smaller ones joined.
     """
-    level: dict[Items, Cover] = {(item,): lattice.cover([item]) for item in lattice.items}
+    concluding = lattice.cover(consequent)
+    level: dict[Items, Cover] = {
+        (item,): cover
+        for item in lattice.items
+        if item not in consequent and (cover := lattice.cover([item])) & concluding
+    }
     yield from level.items()
     while level:
         smaller, level = level, {}
         for _, siblings in groupby(smaller.items(), key=lambda each: each[0][:-1]):
             for (one, one_cover), (other, other_cover) in combinations(siblings, 2):
-                if cover := one_cover & other_cover:
+                if (cover := one_cover & other_cover) and (not consequent or cover & concluding):
                     joined = (*one, other[-1])
                     parts = (joined[:gap] + joined[gap + 1 :] for gap in range(len(joined)))
                     if all(smaller.get(part, cover) != cover for part in parts):

@@ -6,13 +6,16 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from io import BufferedReader
+from pathlib import Path
 from typing import IO, cast
 
 from cfpmine_host.bundle import FIRMWARE, STANDIN
-from cfpmine_host.device.console import Device, Settings
+from cfpmine_host.device.console import Device, LineJoiner, Settings
 from cfpmine_host.errors import DeviceError
 from cfpmine_host.runtime import find_micropython
 
+_LAUNCHER = Path(__file__).with_name("launch.py")
 _SPARE_HEAP = 4 << 20  # for compiling the firmware, and for the garbage of reports
 _MAX_HEAP = 64 << 20  # ample for any budget that the firmware accepts
 
@@ -27,32 +30,30 @@ def open_unix_port(settings: Settings) -> Iterator[Device]:
 
 
 class _Process(Device):
+    lossless = True
+    piece_bytes = 1 << 20
+
     def __init__(self, heap: int) -> None:
         if micropython := find_micropython():
             interpreter = [str(micropython), "-X", f"heapsize={heap}"]
         else:
-            print(
-                "No Unix port with viper runs here, so the firmware runs on CPython: "
-                "the same answers, more slowly.",
-                file=sys.stderr,
-            )
             interpreter = [sys.executable]
         self._process = subprocess.Popen(
-            [*interpreter, FIRMWARE / "main.py"],
+            [*interpreter, _LAUNCHER, FIRMWARE / "main.py"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             env={**os.environ, "PYTHONPATH": str(STANDIN)},
         )
-        self._input = cast(IO[bytes], self._process.stdin)
-        self._output = cast(IO[bytes], self._process.stdout)
+        self._stdin = cast(IO[bytes], self._process.stdin)
+        self._stdout = cast(BufferedReader, self._process.stdout)
         super().__init__()
 
     def send(self, data: bytes) -> None:
         try:
-            self._input.write(data)
-            self._input.flush()
-        except BrokenPipeError:
+            self._stdin.write(data)
+            self._stdin.flush()
+        except OSError:
             self._listener.join()
             raise self._failure or DeviceError("the firmware stopped reading") from None
 
@@ -60,19 +61,24 @@ class _Process(Device):
         self._process.kill()
         self._process.wait()
         self._listener.join()
-        self._output.close()
-        with suppress(BrokenPipeError):
-            self._input.close()
+        self._stdout.close()
+        with suppress(OSError):
+            self._stdin.close()
 
-    def _lines(self) -> Iterator[bytes]:
-        line = b""
-        for line in self._output:
-            yield line
+    def _output(self) -> Iterator[bytes]:
+        joiner, latest = LineJoiner(), b""
+        while data := self._stdout.read1(self.piece_bytes):
+            if lines := joiner.whole_lines(data):
+                yield (latest := lines)
         status = self._process.wait()
         cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
         # The last line of a traceback names the exception.
-        last_words = "" if line.startswith(b"{") else line.decode(errors="replace").strip()
-        raise DeviceError(f"the firmware stopped ({cause}) {last_words}".strip())
+        line = latest.rstrip().rpartition(b"\n")[2]
+        exception = "" if line.startswith(b"{") else line.decode(errors="replace")
+        raise DeviceError(f"the firmware stopped ({cause}) {exception}".strip())
 
     def _check_alive(self) -> None:
         """A process may think for as long as it needs: its death closes the pipe."""
+
+    def _abandon(self) -> None:
+        """The process is killed as the failure leaves its `with`."""

@@ -52,7 +52,7 @@ class Installer:
         self._repl = repl
         repl.exec(_HELPERS)
 
-    def make_way_for(self, main: bytes, replace: bool) -> str | None:
+    def back_up_main(self, main: bytes, replace: bool) -> str | None:
         """Set a main.py of the user's aside, if allowed to, and return its new path."""
         if not self._repl.fs_exists(_MAIN):
             return None

@@ -16,8 +16,8 @@ from cfpmine_host.errors import DeviceError
 from cfpmine_host.flashing.boards import Board
 from cfpmine_host.output.words import printable
 
-_KNOCKS = 4  # opening its port restarts an ESP32, which then misses the first Ctrl-C
-_BOOT_PATIENCE = 3  # times the usual, as a boot.py may be joining a network
+_INTERRUPT_TRIES = 4  # opening its port restarts an ESP32, which then misses the first Ctrl-C
+_BOOT_TIMEOUTS = 3  # a boot may take this many, as a boot.py may be joining a network
 _STARTED = b'"event":"start"'
 _PROMPT = b'Type "help()"'
 
@@ -50,14 +50,14 @@ def find_port(board: Board) -> str:
 
 
 @contextmanager
-def raw_repl(port: str, board: Board, patience: float) -> Iterator[SerialTransport]:
+def raw_repl(port: str, board: Board, timeout: float) -> Iterator[SerialTransport]:
     """Stop the board's program and clear its heap. However the block ends, main.py starts anew."""
-    repl = _open(port, patience)
-    repl.exec_raw = partial(repl.exec_raw, timeout=patience)  # its file calls take no time-out
+    repl = _open(port, timeout)
+    repl.exec_raw = partial(repl.exec_raw, timeout=timeout)  # its file calls take no time-out
     try:
         with redirect_stdout(io.StringIO()):  # mpremote prints what it failed to understand
-            _interrupt(repl, board, patience)
-            repl.enter_raw_repl(timeout_overall=_BOOT_PATIENCE * patience)
+            _interrupt(repl, board, timeout)
+            repl.enter_raw_repl(timeout_overall=_BOOT_TIMEOUTS * timeout)
         yield repl
     except (TransportError, OSError) as error:
         raise DeviceError(
@@ -66,15 +66,15 @@ def raw_repl(port: str, board: Board, patience: float) -> Iterator[SerialTranspo
     finally:
         with suppress(OSError):  # the board may be gone
             if repl.in_raw_repl:
-                _restart(repl, patience)
+                _restart(repl, timeout)
             repl.close()
 
 
-def start_firmware(repl: SerialTransport, patience: float) -> None:
+def start_firmware(repl: SerialTransport, timeout: float) -> None:
     """Restart the board, and wait for the firmware's first word or for its traceback."""
-    _restart(repl, patience)
+    _restart(repl, timeout)
     said = b""
-    deadline = time.monotonic() + _BOOT_PATIENCE * patience
+    deadline = time.monotonic() + _BOOT_TIMEOUTS * timeout
     while _STARTED not in said:
         if _PROMPT in said or time.monotonic() > deadline:
             words = said.decode(errors="replace").splitlines()
@@ -83,20 +83,20 @@ def start_firmware(repl: SerialTransport, patience: float) -> None:
                     ["the firmware is installed but did not start:", *map(printable, words)]
                 )
             )
-        said += repl.read_until(1, b"\n", timeout_overall=patience)
+        said += repl.read_until(1, b"\n", timeout_overall=timeout)
 
 
-def _restart(repl: SerialTransport, patience: float) -> None:
+def _restart(repl: SerialTransport, timeout: float) -> None:
     """A soft reset, which runs main.py and, unlike a hard one, keeps a USB port in place."""
     repl.exit_raw_repl()
     repl.serial.write(b"\x04")
-    repl.read_until(1, b"soft reboot\r\n", timeout_overall=patience)
+    repl.read_until(1, b"soft reboot\r\n", timeout_overall=timeout)
 
 
-def _open(port: str, patience: float) -> SerialTransport:
+def _open(port: str, timeout: float) -> SerialTransport:
     try:
         with suppress(TransportError):
-            return SerialTransport(port, timeout=patience / _KNOCKS)
+            return SerialTransport(port, timeout=timeout / _INTERRUPT_TRIES)
         serial.serial_for_url(port, exclusive=True).close()  # mpremote hides why it failed
     except (OSError, ValueError) as error:
         fault = _PORT_FAULTS.get(getattr(error, "errno", 0), f"cannot be opened: {error}")
@@ -104,10 +104,10 @@ def _open(port: str, patience: float) -> SerialTransport:
     raise DeviceError(f"{port} {_BUSY}")
 
 
-def _interrupt(repl: SerialTransport, board: Board, patience: float) -> None:
-    for _ in range(_KNOCKS):
+def _interrupt(repl: SerialTransport, board: Board, timeout: float) -> None:
+    for _ in range(_INTERRUPT_TRIES):
         with suppress(TransportError):
-            repl.enter_raw_repl(soft_reset=False, timeout_overall=patience / _KNOCKS)
+            repl.enter_raw_repl(soft_reset=False, timeout_overall=timeout / _INTERRUPT_TRIES)
             return
     raise DeviceError(
         f"MicroPython does not answer at {repl.device_name}. If the board has it, restart the "

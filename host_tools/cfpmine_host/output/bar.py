@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import RLock
 from typing import TYPE_CHECKING
@@ -14,7 +14,7 @@ _QUIET_SECONDS = 0.5
 
 
 class _Bar:
-    """There is one terminal, so there is one bar, which makes way for all other output."""
+    """There is one terminal, so there is one bar, which is hidden during all other output."""
 
     def __init__(self) -> None:
         self._lock = RLock()
@@ -36,7 +36,7 @@ class _Bar:
             self._quiet_since = time.monotonic()
 
     @contextmanager
-    def making_way(self) -> Iterator[None]:
+    def suspended(self) -> Iterator[None]:
         with self._lock:
             self.hide()
             yield
@@ -60,13 +60,3 @@ def _start(done: int, total: int) -> "Progress":
 
 
 BAR = _Bar()
-
-
-@contextmanager
-def progress(total: int) -> Iterator[Callable[[int], None]]:
-    """Give a function to call with the number of transactions done so far."""
-    BAR.hide()
-    try:
-        yield lambda done: BAR.show(done, total)
-    finally:
-        BAR.hide()

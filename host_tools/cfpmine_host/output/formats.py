@@ -1,18 +1,21 @@
-"""The formats that programs read: JSON Lines, CSV and SPMF's. Each lists the whole answer."""
+"""The formats of an answer. The table shows the best rows; the others list them all."""
 
 import csv
 import json
 import sys
-from collections.abc import Iterable
-from dataclasses import asdict
-from typing import Any, TextIO
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING, TextIO
 
-from cfpmine_host.derive.itemsets import ranked
-from cfpmine_host.derive.rules import Rule
-from cfpmine_host.output import words
-from cfpmine_host.protocol import Message, Notice, Report
+from cfpmine_host.derive.ranking import ranked
+from cfpmine_host.output import table, words
+from cfpmine_host.protocol import Itemset, ItemsetLines, Message, Notice, Report
 
-_MEASURES = {"count": "SUP", "confidence": "CONF", "lift": "LIFT"}
+if TYPE_CHECKING:
+    from cfpmine_host.derive.rules import Rule
+
+_SPMF_TAGS = {"count": "SUP", "confidence": "CONF", "lift": "LIFT"}
+_RULE_MEASURES = tuple(_SPMF_TAGS)
 
 
 class Printer:
@@ -21,11 +24,34 @@ class Printer:
     def itemsets(self, report: Report) -> None:
         raise NotImplementedError
 
-    def rules(self, basis: Report, rules: list[Rule]) -> None:
+    def rules(self, basis: Report, rules: Sequence["Rule"]) -> None:
         raise NotImplementedError
 
-    def message(self, message: Notice) -> None:
+    def notice(self, notice: Notice) -> None:
         """Most formats have no place for an event, a status or an error."""
+
+
+class Tables(Printer):
+    def __init__(self, rows: int) -> None:
+        self._rows = rows
+        self._first = True
+
+    def itemsets(self, report: Report) -> None:
+        self._print(table.of_itemsets(report, self._rows))
+
+    def rules(self, basis: Report, rules: Sequence["Rule"]) -> None:
+        self._print(table.of_rules(basis, rules, self._rows))
+
+    def _print(self, shown: table.Table) -> None:
+        if not self._first:
+            print()
+        self._first = False
+        if sys.stdout.isatty():
+            from cfpmine_host.output import styled  # rich takes longer to load than most runs
+
+            styled.print_table(shown)
+        else:
+            print(*shown.lines(), *shown.advice(), *shown.legend, sep="\n")
 
 
 class JsonLines(Printer):
@@ -36,23 +62,55 @@ class JsonLines(Printer):
         if isinstance(message, Report):
             self.itemsets(message)
         else:
-            self.message(message)
+            self.notice(message)
 
     def itemsets(self, report: Report) -> None:
-        self._answer(report, "itemset", [asdict(itemset) for itemset in report.itemsets])
+        """The firmware's own lines go out as they came, unless a name in them needs escaping."""
+        itemsets = report.itemsets
+        if isinstance(itemsets, ItemsetLines) and itemsets.text.isascii():
+            lines: Iterable[str] = [itemsets.text.decode("ascii")]
+        else:
+            lines = (_itemset_line(itemset, report.exact) for itemset in itemsets)
+        self._answer(report, lines, {"itemsets": len(itemsets)})
 
-    def rules(self, basis: Report, rules: list[Rule]) -> None:
-        self._answer(basis, "rule", [asdict(rule) for rule in rules])
+    def rules(self, basis: Report, rules: Sequence["Rule"]) -> None:
+        keys = list(_with_bounds(_RULE_MEASURES, not basis.exact))
+        lines = (
+            f'{{"type":"rule","antecedent":{_array(rule.antecedent)}'
+            f',"consequent":{_array(rule.consequent)}'
+            + "".join([f',"{key}":{getattr(rule, key)}' for key in keys])
+            + "}\n"
+            for rule in rules
+        )
+        self._answer(basis, lines, {"rules": len(rules)})
 
-    def message(self, message: Notice) -> None:
-        print(json.dumps(message, separators=(",", ":")), file=self._file)
+    def notice(self, notice: Notice) -> None:
+        self._object(notice.fields)
 
-    def _answer(self, report: Report, kind: str, rows: list[dict[str, Any]]) -> None:
-        self.message(report.header)
-        for row in rows:
-            told = {key: row[key] for key in row if not (report.exact and key.endswith("_max"))}
-            self.message({"type": kind, **told})
-        self.message({"type": "end", f"{kind}s": len(rows)})
+    def _answer(self, report: Report, lines: Iterable[str], total: Mapping[str, int]) -> None:
+        self._object(report.header())
+        self._file.writelines(lines)
+        self._object({"type": "end", **total})
+
+    def _object(self, fields: Mapping[str, object]) -> None:
+        self._file.write(json.dumps(fields, separators=(",", ":")) + "\n")
+
+
+_json_string = lru_cache(words.NAMES_CACHED)(json.dumps)
+
+
+def _array(names: Iterable[str]) -> str:
+    return f"[{','.join(map(_json_string, names))}]"
+
+
+def _itemset_line(itemset: Itemset, exact: bool) -> str:
+    bound = "" if exact else f',"count_max":{itemset.count_max}'
+    return f'{{"type":"itemset","items":{_array(itemset.items)},"count":{itemset.count}{bound}}}\n'
+
+
+def _with_bounds(measures: Iterable[str], bounds: bool = True) -> Iterator[str]:
+    for measure in measures:
+        yield from (measure, f"{measure}_max") if bounds else (measure,)
 
 
 class Csv(Printer):
@@ -60,7 +118,7 @@ class Csv(Printer):
 
     def __init__(self) -> None:
         self._writer = csv.writer(sys.stdout, lineterminator="\n")
-        self._headed = False
+        self._report_columns: list[str] = []
 
     def itemsets(self, report: Report) -> None:
         rows = (
@@ -69,19 +127,21 @@ class Csv(Printer):
         )
         self._answer(report, ["items", "size", "count", "count_max"], rows)
 
-    def rules(self, basis: Report, rules: list[Rule]) -> None:
-        measures = [measure + bound for measure in _MEASURES for bound in ("", "_max")]
+    def rules(self, basis: Report, rules: Sequence["Rule"]) -> None:
+        keys = list(_with_bounds(_RULE_MEASURES))
         rows = (
-            [_cell(rule.antecedent), _cell(rule.consequent), *map(asdict(rule).get, measures)]
+            [_cell(rule.antecedent), _cell(rule.consequent), *[getattr(rule, key) for key in keys]]
             for rule in rules
         )
-        self._answer(basis, ["antecedent", "consequent", *measures], rows)
+        self._answer(basis, ["antecedent", "consequent", *keys], rows)
 
-    def _answer(self, report: Report, columns: list[str], rows: Iterable[list[Any]]) -> None:
-        if not self._headed:
-            self._writer.writerow([*columns, "first", "last", "exact"])
-            self._headed = True
-        self._writer.writerows([*row, report.first, report.last, report.exact] for row in rows)
+    def _answer(self, report: Report, columns: list[str], rows: Iterable[list[object]]) -> None:
+        if not self._report_columns:
+            times = ["first_time", "last_time"] if report.last_time else []
+            self._report_columns = ["first", "last", "exact", *times]
+            self._writer.writerow(columns + self._report_columns)
+        of_report = list(map(report.header().get, self._report_columns))
+        self._writer.writerows(row + of_report for row in rows)
 
 
 def _cell(names: Iterable[str]) -> str:
@@ -104,23 +164,24 @@ class Spmf(Printer):
             key=lambda each: (len(each.items), sorted(map(words.natural_order, each.items))),
         )
         for itemset in in_order:
-            print(words.listed(itemset.items, " "), _tags(asdict(itemset), report.exact))
+            print(words.listed(itemset.items, " "), _tags(itemset, ["count"], report.exact))
 
-    def rules(self, basis: Report, rules: list[Rule]) -> None:
+    def rules(self, basis: Report, rules: Sequence["Rule"]) -> None:
         self._introduce(basis)
         for rule in rules:
             sides = (words.listed(side, " ") for side in (rule.antecedent, rule.consequent))
-            print(" ==> ".join(sides), _tags(asdict(rule), basis.exact))
+            print(" ==> ".join(sides), _tags(rule, _RULE_MEASURES, basis.exact))
 
     def _introduce(self, report: Report) -> None:
         if self._several_reports:
             print("#", words.scope(report))
 
 
-def _tags(row: dict[str, Any], exact: bool) -> str:
+def _tags(row: "Itemset | Rule", measures: Iterable[str], exact: bool) -> str:
     return " ".join(
-        f"#{tag}{bound.upper()}: {row[measure + bound]:.5f}".rstrip("0").rstrip(".")
-        for measure, tag in _MEASURES.items()
-        if measure in row
+        f"#{_SPMF_TAGS[name]}{bound.upper()}: {getattr(row, name + bound):.5f}".rstrip("0").rstrip(
+            "."
+        )
+        for name in measures
         for bound in ([""] if exact else ["", "_max"])
     )

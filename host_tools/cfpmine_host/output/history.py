@@ -4,10 +4,9 @@ from dataclasses import dataclass, replace
 from heapq import nlargest
 from typing import Generic, TypeVar
 
-from cfpmine_host.protocol import Message, Notice, Report
+from cfpmine_host.protocol import Event, Message, Report, Status
 
 _ITEMSETS_KEPT = 2000
-_STATUS_FIGURES = ("last", "nodes", "used", "memory", "free_heap", "lost", "refused")
 T = TypeVar("T")
 
 
@@ -36,40 +35,31 @@ class Samples(Generic[T]):
         self._seen += 1
 
 
-def is_status(message: Notice) -> bool:
-    """Noise on a serial line can leave valid JSON with a key spoilt."""
-    return (
-        message["type"] == "status"
-        and isinstance(message.get("algorithm"), str)
-        and all(isinstance(message.get(figure), int) for figure in _STATUS_FIGURES)
-    )
-
-
 class History:
     def __init__(self) -> None:
         self.reports: Samples[Report] = Samples(256)
-        self.statuses: Samples[Notice] = Samples(1024)
-        self.events: list[Sample[Notice]] = []
+        self.statuses: Samples[Status] = Samples(1024)
+        self.events: list[Sample[Event]] = []
         self._earlier = 0
         self._last = 0
 
     def add(self, message: Message) -> None:
         if isinstance(message, Report):
-            self.reports.add(self._reach(message.last), _shortened(message))
-        elif is_status(message):
-            self.statuses.add(self._reach(message["last"]), message)
-        elif message.get("event") in ("start", "reset"):
-            self._reach(0)
-        elif message["type"] == "event" and "event" in message:
+            self.reports.add(self._advance_to(message.last), _shortened(message))
+        elif isinstance(message, Status):
+            self.statuses.add(self._advance_to(message.last), message)
+        elif isinstance(message, Event) and message.kind in ("start", "reset"):
+            self._advance_to(0)
+        elif isinstance(message, Event):
             # An event may be delivered late, so an earlier `at` is no sign of a restart.
-            at = message["at"] if isinstance(message.get("at"), int) else self._last
+            at = self._last if message.at is None else message.at
             self.events.append(Sample(self._earlier + at, message))
             self._last = max(self._last, at)
 
-    def _reach(self, transaction: int) -> int:
+    def _advance_to(self, transaction: int) -> int:
         if transaction < self._last:
             self._earlier += self._last
-            self.events.append(Sample(self._earlier, {"type": "event", "event": "restart"}))
+            self.events.append(Sample(self._earlier, Event({"type": "event", "event": "restart"})))
         self._last = transaction
         return self._earlier + transaction
 
@@ -78,4 +68,4 @@ def _shortened(report: Report) -> Report:
     if len(report.itemsets) <= _ITEMSETS_KEPT:
         return report
     best = nlargest(_ITEMSETS_KEPT, report.itemsets, key=lambda itemset: itemset.count_max)
-    return replace(report, header={**report.header, "top": _ITEMSETS_KEPT}, itemsets=best)
+    return replace(report, top=_ITEMSETS_KEPT, itemsets=best)

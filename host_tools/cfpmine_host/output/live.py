@@ -8,9 +8,8 @@ from rich.segment import SegmentLines
 from rich.table import Table
 from rich.text import Text
 
-from cfpmine_host.output import table, words
-from cfpmine_host.output.history import is_status
-from cfpmine_host.protocol import Message, Notice, Report
+from cfpmine_host.output import styled, table, words
+from cfpmine_host.protocol import Event, Failure, Message, Report, Status
 
 _EVENTS_SHOWN = 3
 
@@ -19,22 +18,22 @@ class LiveView:
     def __init__(self, port: str) -> None:
         self._port = port
         self._events: deque[Text] = deque(maxlen=_EVENTS_SHOWN)
-        self._status: Notice | None = None
+        self._status: Status | None = None
         self._report: Report | None = None
-        self.trouble = "calling the board"
+        self.link_error = "calling the board"
         """Why the board cannot be heard just now, if it cannot."""
 
     def add(self, message: Message) -> None:
         if isinstance(message, Report):
             self._report = message
-        elif is_status(message):
+        elif isinstance(message, Status):
             self._status = message
-        elif message["type"] in ("event", "error"):
-            style = "red" if message["type"] == "error" else ""
+        elif isinstance(message, Event | Failure):
+            style = "red" if isinstance(message, Failure) else ""
             clock = time.strftime("%H:%M:%S  "), "dim"
             self._events.append(
                 Text.assemble(
-                    clock, (words.happening(message), style), no_wrap=True, overflow="ellipsis"
+                    clock, (words.describe(message), style), no_wrap=True, overflow="ellipsis"
                 )
             )
 
@@ -57,36 +56,35 @@ class LiveView:
         yield below
 
     def _head(self) -> list[Text | Table]:
-        state = ("not connected", "bold red") if self.trouble else ("connected", "green")
+        state = ("not connected", "bold red") if self.link_error else ("connected", "green")
         head: list[Text | Table] = [
             Text.assemble(("cfpmine", "bold"), f"  {words.printable(self._port)}  ", state)
         ]
-        if self.trouble:
-            head.append(Text(words.printable(self.trouble), "dim"))
+        if self.link_error:
+            head.append(Text(words.printable(self.link_error), "dim"))
         if self._status:
             head += [Text(), _gauges(self._status)]
         if self._report:
-            noun = words.itemset_noun(self._report)
-            head += [Text(), table.heading(self._report, len(self._report.itemsets), noun)]
+            head += [Text(), styled.heading(table.of_itemsets(self._report))]
         return head
 
 
 def _patterns(report: Report, rows: int) -> list[Text | Table]:
     left_out = len(report.itemsets) - rows
     remark = [Text(f" {left_out:,} more do not fit", "dim")] if left_out else []
-    return [table.itemset_table(report, rows), *remark]
+    return [styled.body(table.of_itemsets(report, rows)), *remark]
 
 
-def _gauges(status: Notice) -> Table:
-    exact = status["algorithm"] == "cfp-mine"
+def _gauges(status: Status) -> Table:
+    exact = status.algorithm != "lc-clostream"
     figures = {
-        "algorithm": Text(words.algorithm_name(status["algorithm"]), "" if exact else "yellow"),
-        "transactions": Text(f"{status['last']:,}"),
-        "nodes": Text(f"{status['nodes']:,}"),
-        "budget used": Text(f"{status['used'] / max(status['memory'], 1):.0%}"),
-        "free heap": Text(words.kibibytes(status["free_heap"])),
-        "lost": Text(f"{status['lost']:,}", "red" if status["lost"] else ""),
-        "refused": Text(f"{status['refused']:,}", "red" if status["refused"] else ""),
+        "algorithm": Text(words.algorithm_name(status.algorithm), "" if exact else "yellow"),
+        "transactions": Text(f"{status.last:,}"),
+        "nodes": Text(f"{status.nodes:,}"),
+        "budget used": Text(f"{status.used / max(status.memory, 1):.0%}"),
+        "free heap": Text(words.kibibytes(status.free_heap)),
+        "lost": Text(f"{status.lost:,}", "red" if status.lost else ""),
+        "refused": Text(f"{status.refused:,}", "red" if status.refused else ""),
     }
     gauges = Table(*figures, box=None, header_style="dim", pad_edge=False)
     gauges.add_row(*figures.values(), style="bold")

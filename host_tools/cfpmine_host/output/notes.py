@@ -1,43 +1,72 @@
-"""What a user should hear on standard error, whatever the format; brief however long the run."""
+"""What a user should read on standard error, whatever the format; brief however long the run."""
 
 import sys
 from collections import Counter
 
+from cfpmine_host.api.observer import Observer
 from cfpmine_host.output import words
-from cfpmine_host.protocol import Notice, Report
+from cfpmine_host.output.bar import BAR
+from cfpmine_host.protocol import Event, Failure, Notice, Report
 
-_TOLD_OF_A_KIND = 5
+_SHOWN_OF_A_KIND = 5
 _ROUTINE_EVENTS = ("start", "adjust")
 
 
 def tell(note: str) -> None:
-    print(f"note: {note}", file=sys.stderr)
+    with BAR.suspended():
+        print(f"note: {note}", file=sys.stderr)
+
+
+class Terminal(Observer):
+    """Prints a run's notes, and shows its progress. `verdict` is for the end of the output."""
+
+    verdict = ""
+
+    def note(self, text: str) -> None:
+        tell(text)
+
+    def warning(self, text: str) -> None:
+        tell(text)
+
+    def progress(self, done: int, total: int | None) -> None:
+        if total:
+            BAR.show(done, total)
+
+    def verified(self, reports: int, itemsets: int) -> None:
+        self.verdict = (
+            f"Verified: an independent miner agrees with {words.counted(reports, 'report')} "
+            f"({words.counted(itemsets, 'itemset')})."
+        )
+
+    def __enter__(self) -> "Terminal":
+        BAR.hide()
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        BAR.hide()
+        if self.verdict and not failure:
+            sys.stdout.flush()
+            print(self.verdict, file=sys.stderr)
 
 
 class Notes:
-    def __init__(self, exact_wanted: bool, promise_shown: bool) -> None:
-        self._exact_wanted = exact_wanted
+    """The notes that follow from a run's messages."""
+
+    def __init__(self, promise_shown: bool) -> None:
         self._promise_shown = promise_shown
         self._seen: Counter[str] = Counter()
         self._advised: set[str] = set()
 
-    def message(self, message: Notice) -> None:
-        kind = message["type"]
-        if kind in ("event", "error") and message.get("event") not in _ROUTINE_EVENTS:
-            self._seen[kind] += 1
-            if self._seen[kind] <= _TOLD_OF_A_KIND:
-                tell(words.happening(message))
+    def notice(self, notice: Notice) -> None:
+        if isinstance(notice, Event | Failure) and notice.kind not in _ROUTINE_EVENTS:
+            noun = "event" if isinstance(notice, Event) else "error"
+            self._seen[noun] += 1
+            if self._seen[noun] <= _SHOWN_OF_A_KIND:
+                tell(words.describe(notice))
 
     def report(self, report: Report) -> None:
         if not self._promise_shown and not words.sound(report):
             self._advise("promise", words.promise(report))
-        if self._exact_wanted and not report.exact:
-            self._advise(
-                "exact",
-                "--exact needs the window's lines, and the miner does not hold them, so this "
-                "answer is approximate. To keep them, raise --memory or lower --window, and leave "
-                "--algorithm at auto.",
-            )
         if not report.complete:
             self._advise(
                 "incomplete",
@@ -48,10 +77,10 @@ class Notes:
             )
 
     def close(self) -> None:
-        for kind, seen in self._seen.items():
-            if seen > _TOLD_OF_A_KIND:
-                untold = words.counted(seen - _TOLD_OF_A_KIND, f"more {kind}")
-                tell(f"{untold} not shown; --format jsonl has them all")
+        for noun, seen in self._seen.items():
+            if seen > _SHOWN_OF_A_KIND:
+                rest = words.counted(seen - _SHOWN_OF_A_KIND, f"more {noun}")
+                tell(f"{rest} not shown; --format jsonl has them all")
 
     def _advise(self, topic: str, note: str) -> None:
         if topic not in self._advised:

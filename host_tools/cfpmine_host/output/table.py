@@ -1,83 +1,76 @@
-"""The default format: a short ranked table for people.
+"""The default format, a short ranked table for people, laid out as plain text."""
 
-Cells are rich `Text`, never strings, so that no name is read as markup.
-"""
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
-from rich.console import Console
-from rich.table import Column, Table
-from rich.text import Text
-
-from cfpmine_host.derive.itemsets import ranked
-from cfpmine_host.derive.rules import Rule
+from cfpmine_host.derive.ranking import ranked
 from cfpmine_host.output import words
-from cfpmine_host.output.formats import Printer
 from cfpmine_host.protocol import Report
 
-_UNWRAPPED = 1_000_000  # In a file or a pipe, a row stays on one line.
+if TYPE_CHECKING:
+    from cfpmine_host.derive.rules import Rule
+
+_ROWS = 20
 
 
-class Tables(Printer):
-    def __init__(self, rows: int) -> None:
-        self._rows = rows
-        self._console = Console()
-        if not self._console.is_terminal:
-            self._console.width = _UNWRAPPED
-        self._first = True
+class Table(NamedTuple):
+    report: Report
+    noun: str
+    total: int  # rows in the whole answer
+    cells: list[list[str]]  # the column names, then the rows shown; only the last column is text
+    legend: list[str]  # what the levels in those rows mean
 
-    def itemsets(self, report: Report) -> None:
-        rows = self._rows or max(20, report.top)
-        table = itemset_table(report, rows)
-        self._print(report, table, len(report.itemsets), words.itemset_noun(report), "--support")
+    @property
+    def left_out(self) -> int:
+        return self.total - (len(self.cells) - 1)
 
-    def rules(self, basis: Report, rules: list[Rule]) -> None:
-        table = _table(["count", "confidence", "lift"], "rule")
-        for rule in rules[: self._rows or 20]:
-            table.add_row(
-                Text(words.between(rule.count, rule.count_max)),
-                Text(words.percent(rule.confidence, rule.confidence_max)),
-                Text(words.between(rule.lift, rule.lift_max, ".2f")),
-                Text.assemble(
-                    words.listed(rule.antecedent), (" => ", "cyan"), words.listed(rule.consequent)
-                ),
-            )
-        self._print(basis, table, len(rules), "rule", "--support or --confidence")
+    def rows(self) -> list[tuple[str, str]]:
+        """Each row's figures, aligned, and its names. An empty table has not even column names."""
+        widths = [max(map(len, column)) for column in zip(*self.cells, strict=True)]
+        return [
+            (" " + "  ".join(map(str.rjust, figures, widths)), names)
+            for *figures, names in (self.cells if self.total else [])
+        ]
 
-    def _print(self, report: Report, table: Table, total: int, noun: str, knobs: str) -> None:
-        if not self._first:
-            print()
-        self._first = False
-        self._console.print(heading(report, total, noun))
-        if total:
-            with self._console.capture() as capture:
-                self._console.print(table)
-            print(*(line.rstrip() for line in capture.get().splitlines()), sep="\n")
-        if left_out := total - table.row_count:
-            advice = f"{left_out:,} more left out; --rows {total} or --format csv lists them all."
-            self._console.print(Text(advice, "dim"))
-        elif not total and report.span:
-            self._console.print(Text(f"A lower {knobs} may find some.", "dim"))
+    def heading(self) -> tuple[str, str]:
+        """What the answer is, and how far to trust it. A promise with doubts has its own line."""
+        gap = " " if words.sound(self.report) else "\n"
+        return words.title(self.report, self.total, self.noun) + gap, words.promise(self.report)
+
+    def lines(self) -> list[str]:
+        return ["".join(self.heading()), *("  ".join(row) for row in self.rows())]
+
+    def advice(self) -> list[str]:
+        if self.left_out:
+            rows = f"--rows {self.total} or --format csv"
+            return [f"{self.left_out:,} more left out; {rows} lists them all."]
+        return [advice] if not self.total and (advice := words.if_empty(self.report)) else []
 
 
-def heading(report: Report, total: int, noun: str) -> Text:
-    gap, colour = (" ", "green") if words.sound(report) else ("\n", "yellow")
-    return Text.assemble(
-        (words.counted(total, noun), "bold"),
-        f" in {words.scope(report)}.{gap}",
-        (words.promise(report), colour),
-    )
+def of_itemsets(report: Report, rows: int = 0) -> Table:
+    shown = ranked(report.itemsets, rows or max(_ROWS, report.top))
+    cells = [["count", "support", "items"]] + [
+        [
+            words.between(each.count, each.count_max),
+            words.percent(each.count / report.span, each.count_max / report.span),
+            words.listed(each.items),
+        ]
+        for each in shown
+    ]
+    legend = words.legend(report, {name for each in shown for name in each.items})
+    return Table(report, words.itemset_noun(report), len(report.itemsets), cells, legend)
 
 
-def itemset_table(report: Report, rows: int) -> Table:
-    table = _table(["count", "support"], "items")
-    for itemset in ranked(report.itemsets)[:rows]:
-        table.add_row(
-            Text(words.between(itemset.count, itemset.count_max)),
-            Text(words.percent(itemset.count / report.span, itemset.count_max / report.span)),
-            Text(words.listed(itemset.items)),
-        )
-    return table
-
-
-def _table(figures: list[str], names: str) -> Table:
-    columns = [Column(figure, justify="right", no_wrap=True) for figure in figures]
-    return Table(*columns, Column(names, overflow="fold"), box=None, header_style="dim")
+def of_rules(basis: Report, rules: Sequence["Rule"], rows: int = 0) -> Table:
+    shown = rules[: rows or max(_ROWS, basis.top)]
+    cells = [["count", "confidence", "lift", "rule"]] + [
+        [
+            words.between(rule.count, rule.count_max),
+            words.percent(rule.confidence, rule.confidence_max),
+            words.between(rule.lift, rule.lift_max, ".2f"),
+            f"{words.listed(rule.antecedent)} => {words.listed(rule.consequent)}",
+        ]
+        for rule in shown
+    ]
+    legend = words.legend(basis, {name for r in shown for name in r.antecedent + r.consequent})
+    return Table(basis, "rule", len(rules), cells, legend)

@@ -1,12 +1,18 @@
 """Names, numbers and events as people read them, the same in every view."""
 
 import json
+import math
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
+from datetime import datetime
+from functools import lru_cache
 
-from cfpmine_host.protocol import Notice, Report
+from cfpmine_host.protocol import Event, Failure, Report
 
-_ALGORITHMS = {"cfp-mine": "CFP-Mine", "lc-clostream": "LC-CloStream"}
+NAMES_CACHED = 1 << 17
+"""An answer repeats a few names very often, so what is made of each one is kept."""
+
+_ALGORITHMS = {"cfp-mine": "CFP-Mine", "lc-clostream": "LC-CloStream", "window": "window search"}
 _REASONS = {
     "memory": "budget full",
     "limit": "the most nodes or names that any budget holds",
@@ -25,15 +31,18 @@ def printable(text: object) -> str:
     return "".join(char if char.isprintable() else json.dumps(char)[1:-1] for char in str(text))
 
 
+@lru_cache(NAMES_CACHED)
 def quoted(name: str) -> str:
     return printable(json.dumps(name, ensure_ascii=False))
 
 
+@lru_cache(NAMES_CACHED)
 def spelled(name: str) -> str:
     """A name fit for a list: bare if it cannot be misread, otherwise a JSON string."""
     return name if name.isprintable() and _PLAIN_NAME.fullmatch(name) else quoted(name)
 
 
+@lru_cache(NAMES_CACHED)
 def natural_order(name: str) -> tuple[bool, int, str]:
     """Numbers by value, then other names."""
     return (False, len(name), name) if name.isdecimal() else (True, 0, name)
@@ -58,9 +67,17 @@ def between(low: float, high: float, form: str = ",") -> str:
 
 
 def percent(low: float, high: float) -> str:
-    """Nearly always is never rounded up to always."""
+    """Nearly always is never rounded up to always, nor seldom down to never."""
     low, high = (0.999 if 0.999 < share < 1 else share for share in (low, high))
-    return between(low, high, ".1%")
+    decimals = max(1, -math.floor(math.log10(100 * low))) if low else 1
+    return between(low, high, f".{decimals}%")
+
+
+def clock(time: datetime, after: datetime | None = None) -> str:
+    """Such as "2024-03-12 Tue 08:00". The day is left out if it is that of `after`."""
+    day = "" if after and after.date() == time.date() else f"{time:%Y-%m-%d %a} "
+    seconds = f":{time:%S}" if time.second else ""
+    return f"{day}{time:%H:%M}{seconds} {time:%Z}".rstrip()
 
 
 def algorithm_name(algorithm: str) -> str:
@@ -68,25 +85,32 @@ def algorithm_name(algorithm: str) -> str:
 
 
 def itemset_noun(report: Report) -> str:
-    return f"{printable(report.header.get('kind', 'closed'))} itemset"
+    return f"{printable(report.kind or 'closed')} itemset"
+
+
+def title(report: Report, total: int, noun: str) -> str:
+    return f"{counted(total, noun)} {'from' if report.last_time else 'in'} {scope(report)}."
 
 
 def scope(report: Report) -> str:
     """Which transactions a report covers, and what was asked of them."""
     if not report.span:
         return "no transactions"
-    parts = [
-        f"transactions {report.first:,} to {report.last:,}",
-        f"count at least {report.min_count:,}",
-    ]
-    if confidence := report.header.get("min_confidence"):
-        parts.append(f"confidence at least {100 * confidence:g}%")
-    if lift := report.header.get("min_lift"):
-        parts.append(f"lift at least {lift:g}")
+    span = f"transactions {report.first:,} to {report.last:,}"
+    if report.first_time and report.last_time:
+        times = f"{clock(report.first_time)} to {clock(report.last_time, report.first_time)}"
+        span = f"{times} ({counted(report.span, 'transaction')})"
+    parts = [span, f"count at least {report.min_count:,}"]
+    if report.min_confidence:
+        parts.append(f"confidence at least {100 * report.min_confidence:g}%")
+    if report.min_lift:
+        parts.append(f"lift at least {report.min_lift:g}")
     if report.min_size > 1:
         parts.append(f"{report.min_size} items or more")
     if report.containing:
         parts.append(f"containing {listed(report.containing, ' and ')}")
+    if report.consequent:
+        parts.append(f"concluding {listed(report.consequent, ' and ')}")
     if report.top:
         parts.append(f"top {report.top:,}")
     return ", ".join(parts)
@@ -98,10 +122,13 @@ def sound(report: Report) -> bool:
 
 def promise(report: Report) -> str:
     """How far a report can be trusted."""
-    if report.exact:
-        text = "Exact."
-    else:
-        text = f"Approximate: each true count is in the range shown, at most {report.error:,} wide."
+    text = "Exact."
+    if not report.exact:
+        text = (
+            f"Approximate: each true count is in the range shown, at most {report.error:,} wide. "
+            f"An itemset may be missing if a larger one comes within {report.error:,} of its "
+            f"count, and may be extra if its range starts below {report.min_count:,}."
+        )
     if not report.complete:
         text += f" Incomplete: itemsets seen up to {counted(report.error, 'time')} may be missing."
     if lost := report.lost:
@@ -109,32 +136,57 @@ def promise(report: Report) -> str:
     return text
 
 
-def happening(message: Notice) -> str:
+def if_empty(report: Report) -> str:
+    """What to try after an empty answer. It names only thresholds that can go lower."""
+    if report.absent:
+        return f"No such item: {listed(report.absent)}."
+    thresholds = {
+        "--support": report.min_count > 1,
+        "--confidence": report.min_confidence,
+        "--lift": report.min_lift,
+        "--min-size": report.min_size > 1,
+    }
+    options = " or ".join(option for option, raised in thresholds.items() if raised)
+    return f"A lower {options} may find some." if options and report.span else ""
+
+
+def legend(report: Report, names: Container[str]) -> list[str]:
+    """What the levels among `names` stand for, in a line for each reading."""
+    lines: dict[str, list[str]] = {}
+    for name, meaning in report.levels.items():
+        if name in names:
+            reading, _, level = name.rpartition("=")
+            lines.setdefault(reading, []).append(f"{level} is {meaning}")
+    return [printable(f"{reading}: {'; '.join(levels)}") for reading, levels in lines.items()]
+
+
+def describe(notice: Event | Failure) -> str:
     """An event or an error from the firmware, in a line."""
-    place = f"at transaction {at:,}: " if isinstance(at := message.get("at"), int) else ""
-    reason = message.get("reason")
-    why = f" ({_REASONS.get(reason, reason)})" if isinstance(reason, str) else ""
-    return printable(place + _what_happened(message) + why)
+    place = "" if notice.at is None else f"at transaction {notice.at:,}: "
+    if isinstance(notice, Failure):
+        return printable(place + notice.message)
+    if notice.time:
+        place = f"at {clock(notice.time)}: "
+    why = f" ({_REASONS.get(notice.reason, notice.reason)})" if notice.reason else ""
+    return printable(place + _event_text(notice) + why)
 
 
-def _what_happened(message: Notice) -> str:
-    match message:
-        case {"type": "error", "message": str(text)}:
-            return text
-        case {"event": "start" | "reset" | "restart"}:
+def _event_text(event: Event) -> str:
+    match event:
+        case Event(kind="start" | "reset" | "restart"):
             return "the miner started afresh"
-        case {"event": "switch", "algorithm": str(algorithm)}:
+        case Event(kind="switch", algorithm=str(algorithm)):
             return f"switched to {algorithm_name(algorithm)}"
-        case {"event": "adjust", "nodes_before": int(before), "nodes_after": int(after)}:
+        case Event(kind="adjust", before=int(before), after=int(after)):
             return f"adjusted the tree from {before:,} to {after:,} nodes"
-        case {"event": "resize", "bytes_before": int(before), "bytes_after": int(after)}:
+        case Event(kind="resize", before=int(before), after=int(after)):
             return f"resized its memory from {kibibytes(before)} to {kibibytes(after)}"
-        case {"event": "window", "held": held}:
-            return "holds the window again" if held else "let the window go"
-        case {"event": "span"}:
+        case Event(kind="window"):
+            return "holds the window again" if event.held else "let the window go"
+        case Event(kind="span"):
             return "LC-CloStream began counting anew"
-        case {"event": "lost", "lines": int(lines)}:
+        case Event(kind="lost", lines=int(lines)):
             return f"lost {counted(lines, 'line')} on the link"
-        case {"event": "unread"}:
+        case Event(kind="unread"):
             return "dropped output that nobody was reading"
-    return json.dumps(message)
+    return json.dumps(event.fields)

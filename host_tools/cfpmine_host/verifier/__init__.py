@@ -2,13 +2,13 @@
 
 from cfpmine_host.verifier.capture import check_capture
 from cfpmine_host.verifier.difference import Difference
-from cfpmine_host.verifier.examiner import Examiner
 from cfpmine_host.verifier.header import check_question
+from cfpmine_host.verifier.run import RunVerifier
 from cfpmine_host.verifier.stream import Verifier, check_own_window
 
 __all__ = [
     "Difference",
-    "Examiner",
+    "RunVerifier",
     "Verifier",
     "check_capture",
     "check_own_window",

@@ -9,14 +9,14 @@ from dataclasses import dataclass
 from itertools import accumulate, islice
 
 from cfpmine_host.errors import InputError, VerificationError
-from cfpmine_host.protocol import BROKEN_REPORT, Message, Report
+from cfpmine_host.protocol import BROKEN_REPORT, Event, Failure, Message, Report
 from cfpmine_host.verifier.difference import Difference
 from cfpmine_host.verifier.header import check_header
 from cfpmine_host.verifier.stream import Stream, Verifier, check_own_window
 
 _MAX_LAG = 10_000
-_CLUES = 8  # itemsets whose counts single out the lags worth checking in full
-_MAX_GUESSES = 16
+_FILTER_ITEMSETS = 8  # itemsets whose counts single out the lags worth checking in full
+_MAX_CANDIDATES = 16
 
 
 @dataclass
@@ -32,11 +32,11 @@ def check_capture(messages: Iterable[Message], stream: Stream, length: int) -> V
     for message in messages:
         if isinstance(message, Report):
             audit.report(message)
-        elif message.get("error") == BROKEN_REPORT:
+        elif isinstance(message, Failure) and message.kind == BROKEN_REPORT:
             audit.verdict.unchecked += 1
-        elif message.get("error") == "bad-line":
+        elif isinstance(message, Failure) and message.kind == "bad-line":
             audit.refusal()
-        elif message.get("event") in ("start", "reset"):
+        elif isinstance(message, Event) and message.kind in ("start", "reset"):
             audit.restart()
     return audit.finish()
 
@@ -52,8 +52,8 @@ class _Audit:
         self._lag = 0
         self._lag_is_known = True
         self._last_loss = 0  # every known loss came before the transaction after this one
-        self._suspects: list[Difference] = []
-        self._failing: Report | None = None  # the newest report, if it is a suspect
+        self._differences: list[Difference] = []
+        self._failing: Report | None = None  # the newest report, if it is among those
 
     def refusal(self) -> None:
         self._refused += 1
@@ -65,7 +65,7 @@ class _Audit:
             self._lag_is_known = False
 
     def report(self, report: Report) -> None:
-        if "kind" in report.header:
+        if report.kind:
             raise InputError("this capture was made with --maximal or --all; verify a plain one")
         # No loss excuses these.
         check_header(report)
@@ -79,7 +79,7 @@ class _Audit:
             self._verifier.check(report, self._lag)
         except Difference as difference:
             if self._lag_is_known and report.first > self._last_loss:
-                self._suspects.append(difference)
+                self._differences.append(difference)
                 self._failing = report
             elif (lag := self._find_lag(report)) is None:
                 self.verdict.unchecked += 1
@@ -92,16 +92,16 @@ class _Audit:
 
     def finish(self) -> Verdict:
         """A link can also lose lines unnoticed. Then the last report fits further on."""
-        if self._suspects:
+        if self._differences:
             lag = self._failing and self._find_lag(self._failing)
             if not lag:
-                raise VerificationError(f"{self._suspects[0]}{self._doubt()}")
+                raise VerificationError(f"{self._differences[0]}{self._caveat()}")
             self.verdict.right += 1
-            self.verdict.unchecked += len(self._suspects) - 1
+            self.verdict.unchecked += len(self._differences) - 1
             self.verdict.lost = max(self.verdict.lost, lag)
         return self.verdict
 
-    def _doubt(self) -> str:
+    def _caveat(self) -> str:
         """An unnoticed loss within the last report's span looks just like a wrong answer."""
         if not self._failing or self._failing.last + self._lag >= self._length:
             return ""
@@ -114,15 +114,15 @@ class _Audit:
         """A number of missed lines after which `report` is right, the announced one first."""
         lags = range(min(self._length - report.last, self._announced + _MAX_LAG) + 1)
         lines = list(islice(self._stream(), report.first - 1, report.last + len(lags)))
-        guesses = sorted(lags, key=lambda lag: abs(lag - self._announced))
-        for clue in report.itemsets[:_CLUES]:
-            seen = list(accumulate(map(frozenset(clue.items).issubset, lines), initial=0))
-            guesses = [
+        candidates = sorted(lags, key=lambda lag: abs(lag - self._announced))
+        for itemset in report.itemsets[:_FILTER_ITEMSETS]:
+            seen = list(accumulate(map(frozenset(itemset.items).issubset, lines), initial=0))
+            candidates = [
                 lag
-                for lag in guesses
-                if clue.count <= seen[lag + report.span] - seen[lag] <= clue.count_max
+                for lag in candidates
+                if itemset.count <= seen[lag + report.span] - seen[lag] <= itemset.count_max
             ]
-        for lag in guesses[:_MAX_GUESSES]:
+        for lag in candidates[:_MAX_CANDIDATES]:
             try:
                 self._verifier.check(report, lag)
             except Difference:

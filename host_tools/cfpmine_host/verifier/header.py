@@ -23,7 +23,9 @@ def check_header(report: Report) -> None:
         )
 
 
-def check_question(report: Report, question: Question, window: int | None, began: int = 1) -> None:
+def check_question(
+    report: Report, question: Question, window: int | None, span_start: int = 1
+) -> None:
     """Raise Difference unless the report answers `question`.
 
     With no window, it must cover the whole stream, or all since a new span was said to begin.
@@ -38,7 +40,7 @@ def check_question(report: Report, question: Question, window: int | None, began
     if report.window and not report.exact and (question.exact or not report.complete):
         raise Difference(report, "the window is held, so the answer should have been exact")
     # LC-CloStream takes over the window's counts, so its span reaches further back.
-    first = max(began, report.last - window + 1) if window else began
+    first = max(span_start, report.last - window + 1) if window else span_start
     of_the_window = report.algorithm == "cfp-mine" or (question.exact and report.window)
     if report.first > first or (of_the_window and report.first < first):
         raise Difference(report, f"it should begin at transaction {first}")

@@ -10,7 +10,7 @@ from cfpmine_host.verifier.span import Index, Span
 
 
 def check_itemsets(report: Report, span: Span) -> None:
-    """Raise Difference unless all that is reported is true, and all that is due is reported."""
+    """Raise Difference unless the report holds only what is true, and all that is required."""
     if report.top and len(report.itemsets) > report.top:
         raise Difference(report, f"{len(report.itemsets)} itemsets are not a top {report.top}")
     reported: set[frozenset[str]] = set()
@@ -18,18 +18,18 @@ def check_itemsets(report: Report, span: Span) -> None:
         items = frozenset(itemset.items)
         if items in reported or len(items) < len(itemset.items):
             raise Difference(report, f"{shown(itemset.items)} is a repeat, or has one")
-        if fault := _untrue(report, itemset, span):
+        if fault := _wrongly_present(report, itemset, span):
             raise Difference(report, fault)
         reported.add(items)
 
     estimates = _Estimates(report)
-    for items, count in span.closed(_due_from(report), report.containing):
+    for items, count in span.closed(_required_count(report), report.containing):
         if len(items) >= report.min_size and items not in reported:
             if fault := _wrongly_absent(report, items, count, estimates.of(items), span):
                 raise Difference(report, fault)
 
 
-def _untrue(report: Report, itemset: Itemset, span: Span) -> str | None:
+def _wrongly_present(report: Report, itemset: Itemset, span: Span) -> str | None:
     items, low, high = itemset.items, itemset.count, itemset.count_max
     rows = span.rows_with(items)
     count = span.count(rows)
@@ -50,13 +50,13 @@ def _untrue(report: Report, itemset: Itemset, span: Span) -> str | None:
     return None
 
 
-def _due_from(report: Report) -> int:
+def _required_count(report: Report) -> int:
     """The true count from which the report must account for an itemset."""
-    due = max(report.min_count, report.error + 1)
+    required = max(report.min_count, report.error + 1)
     if report.top and len(report.itemsets) == report.top:
         # A tie with the last place may go either way.
-        due = max(due, min(itemset.count_max for itemset in report.itemsets) + 1)
-    return due
+        required = max(required, min(itemset.count_max for itemset in report.itemsets) + 1)
+    return required
 
 
 def _wrongly_absent(

@@ -2,26 +2,37 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from cfpmine_host.errors import InputError
-from cfpmine_host.output.formats import JsonLines
-from cfpmine_host.protocol import Message, Report, decode, read_capture
+from cfpmine_host.protocol import Event, Message, Report, Status, assemble, decode
 
-_GLIMPSE_BYTES = 1 << 14  # enough to see past what a board prints as it boots
+_GLIMPSE_BYTES = 1 << 16  # enough to see past what a board prints as it boots
+_BLOCK_BYTES = 1 << 20
 
 
-def is_capture(path: str) -> bool:
+def is_capture(path: str | Path) -> bool:
     """A pipe is never taken for one, since a look at it would use it up."""
     if not os.path.isfile(path) or not os.access(path, os.R_OK):
         return False
     with open(path, "rb") as file:
-        return any(decode(file.read(_GLIMPSE_BYTES).splitlines()))
+        parts = list(decode([file.read(_GLIMPSE_BYTES)]))
+    return any(isinstance(part, dict) and "min_count" in part for part in parts) or any(
+        isinstance(message, Event | Status) for message in assemble(parts)
+    )
 
 
-def messages_in(path: str) -> Iterator[Message]:
-    """The messages of a capture that has at least one report."""
+def read_capture(path: str | Path) -> Iterator[Message]:
+    try:
+        with open(path, "rb") as file:
+            blocks = iter(lambda: file.read(_BLOCK_BYTES) + file.readline(), b"")
+            yield from assemble(decode(blocks))
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
+
+
+def read_plausible(path: str | Path) -> Iterator[Message]:
+    """The messages of a capture that has at least one report, and none that cannot be true."""
     reported = False
     for message in read_capture(path):
         if isinstance(message, Report):
@@ -39,14 +50,3 @@ def messages_in(path: str) -> Iterator[Message]:
             f"{path} holds no whole report of itemsets; "
             "`cfpmine mine FILE --format jsonl` and `cfpmine watch --record` write captures"
         )
-
-
-@contextmanager
-def recording(path: Path) -> Iterator[JsonLines]:
-    """Add to the capture at `path`, a line at a time, so that a crash loses nothing."""
-    try:
-        file = path.open("a", encoding="ascii", buffering=1)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from error
-    with file:
-        yield JsonLines(file)

@@ -1,0 +1,139 @@
+"""`mine()` and `rules()`: the two commands as functions, for notebooks and programs."""
+
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import closing
+from dataclasses import fields
+from datetime import timedelta
+from typing import Any, TypedDict, TypeVar, Unpack
+
+from cfpmine_host import reading
+from cfpmine_host.api.itemsets import derived, mine_closed
+from cfpmine_host.api.observer import Observer
+from cfpmine_host.api.options import ItemsetQuery, Mining, RuleQuery
+from cfpmine_host.api.results import Itemsets, MiningWarning, Rules
+from cfpmine_host.api.rules import RuleReport, mine_rules
+from cfpmine_host.derive.ranking import ranked
+from cfpmine_host.output import words
+from cfpmine_host.protocol import Report
+
+Answer = TypeVar("Answer", Itemsets, Rules)
+
+
+class Options(TypedDict, total=False):
+    """The keywords that both functions take: the fields of Mining, and of reading.Options."""
+
+    support: int | float | str | None
+    window: int | str | timedelta | None
+    every: int | str | timedelta
+    memory: int | str | None
+    algorithm: str
+    epsilon: float | str
+    exact: bool
+    approximate: bool
+    verify: bool
+    port: str | None
+    timeout: float | str | timedelta
+    limit: int
+
+    kind: str
+    encoding: str
+    separator: str
+    decimal: str
+    skip: int
+    names: Sequence[str]
+    missing: Sequence[str]
+    columns: Sequence[str]
+    ignore: Sequence[str]
+    where: Sequence[str] | Mapping[str, object]
+    text: Sequence[str]
+    level: Sequence[str] | Mapping[str, Sequence[float]]
+    group: Sequence[str]
+    step: str | timedelta
+    time: str
+    end: str
+    duration: str
+    time_format: str
+    trim: bool
+
+
+def mine(
+    data: reading.Data,
+    *,
+    top: int | None = None,
+    min_size: int = 1,
+    containing: str | Iterable[str] = (),
+    maximal: bool = False,
+    all: bool = False,
+    **options: Unpack[Options],
+) -> Itemsets:
+    """The closed itemsets of a path, several paths, a DataFrame or lists of names.
+
+    The options are those of `cfpmine mine`. `support` is a count (20), a fraction (0.05) or a
+    percentage ("5%", the default). `all=True` gives every frequent itemset, closed or not.
+    """
+    query = ItemsetQuery.of(
+        dict(top=top, min_size=min_size, containing=containing, maximal=maximal, all=all)
+    )
+    how_to_read, mining = _typed(options)
+    notes = _Notes()
+    with closing(mine_closed(data, how_to_read, mining, query, notes)) as messages:
+        reports = [derived(m, query, mining.limit) for m in messages if isinstance(m, Report)]
+    answers = [Itemsets(report, ranked(report.itemsets)) for report in reports]
+    return _last(answers, reports, notes)
+
+
+def rules(
+    data: reading.Data,
+    *,
+    confidence: float | str | None = None,
+    lift: float | None = None,
+    containing: str | Iterable[str] = (),
+    consequent: str | Iterable[str] = (),
+    top: int | None = None,
+    all: bool = False,
+    **options: Unpack[Options],
+) -> Rules:
+    """The association rules of the same data as `mine` takes, or of a capture.
+
+    The options are those of `cfpmine rules`. `confidence` is a fraction (0.8, the default) or a
+    percentage. `consequent` asks for the rules that conclude just that item, or those items.
+    """
+    given = dict(confidence=confidence, lift=lift, containing=containing, consequent=consequent)
+    query = RuleQuery.of(dict(given, top=top, all=all))
+    how_to_read, mining = _typed(options)
+    notes = _Notes()
+    with closing(mine_rules(data, how_to_read, mining, query, notes)) as messages:
+        found = [message for message in messages if isinstance(message, RuleReport)]
+    return _last([Rules(*each) for each in found], [each.basis for each in found], notes)
+
+
+class _Notes(Observer):
+    def __init__(self) -> None:
+        self.notes: list[str] = []
+        self.warnings: list[str] = []
+
+    def note(self, text: str) -> None:
+        self.notes.append(text)
+
+    def warning(self, text: str) -> None:
+        self.notes.append(text)
+        self.warnings.append(text)
+
+
+def _typed(options: Mapping[str, Any]) -> tuple[reading.Options, Mining]:
+    for_reading = {each.name for each in fields(reading.Options)}
+    if unknown := options.keys() - for_reading - set(Mining._fields):
+        raise TypeError(f"no option is called {min(unknown)!r}")
+    given = {name: options[name] for name in for_reading if options.get(name) is not None}
+    return reading.Options(**given), Mining.of(options)
+
+
+def _last(answers: list[Answer], reports: list[Report], notes: _Notes) -> Answer:
+    if doubtful := [report for report in reports if not words.sound(report)]:
+        notes.warning(words.promise(doubtful[-1]))
+    for warning in notes.warnings:
+        warnings.warn(warning, MiningWarning, stacklevel=3)
+    answer = answers.pop()
+    answer.earlier, answer.notes = answers, notes.notes
+    return answer

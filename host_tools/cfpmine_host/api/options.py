@@ -1,0 +1,110 @@
+"""The typed options of a run. Each field is the command's option, and the keyword, of its name."""
+
+from collections.abc import Callable, Mapping
+from datetime import timedelta
+from typing import Any, NamedTuple
+
+from cfpmine_host.api import values
+from cfpmine_host.device import TIMEOUT
+from cfpmine_host.errors import InputError
+
+ALGORITHMS = ("auto", "cfp-mine", "lc-clostream")
+SUPPORT = "5%"
+LIMIT = 200_000
+
+Given = Mapping[str, object]
+"""Options by name, as a user gave them. One that is absent or None takes its default."""
+
+
+class Mining(NamedTuple):
+    """How the miner runs, and what it is asked whatever is then made of its answer."""
+
+    support: str | None = None
+    window: int | timedelta | None = None
+    every: int | timedelta = 0
+    memory: int | None = None
+    algorithm: str = "auto"
+    epsilon: str = "0"
+    exact: bool = False
+    approximate: bool = False
+    verify: bool = False
+    port: str | None = None
+    timeout: float = TIMEOUT
+    limit: int = LIMIT
+
+    @staticmethod
+    def of(given: Given) -> "Mining":
+        mining = Mining(**parsed(given, *Mining._fields))
+        if mining.algorithm not in ALGORITHMS:
+            raise InputError(f"--algorithm is one of {', '.join(ALGORITHMS)}")
+        if mining.exact and mining.approximate:
+            raise InputError("--exact and --approximate exclude each other")
+        return mining
+
+
+class ItemsetQuery(NamedTuple):
+    """Which itemsets are wanted."""
+
+    top: int = 0
+    min_size: int = 1
+    containing: tuple[str, ...] = ()
+    maximal: bool = False
+    all: bool = False
+
+    @staticmethod
+    def of(given: Given) -> "ItemsetQuery":
+        query = ItemsetQuery(**parsed(given, *ItemsetQuery._fields))
+        if query.maximal and query.all:
+            raise InputError("--maximal and --all exclude each other")
+        if query.maximal and query.top:
+            raise InputError(
+                "--maximal needs every frequent itemset, and --top leaves some out; "
+                "choose a --support, and shorten the table with --rows"
+            )
+        return query
+
+
+class RuleQuery(NamedTuple):
+    """Which rules are wanted."""
+
+    confidence: str = "80%"
+    lift: str = "0"
+    containing: tuple[str, ...] = ()
+    consequent: tuple[str, ...] = ()
+    top: int = 0
+    all: bool = False
+
+    @staticmethod
+    def of(given: Given) -> "RuleQuery":
+        return RuleQuery(**parsed(given, *RuleQuery._fields))
+
+
+_PARSERS: dict[str, Callable[[Any], object]] = {
+    "support": values.support,
+    "confidence": values.share,
+    "memory": values.byte_size,
+    "top": values.whole_number,
+    **dict.fromkeys(["window", "every"], values.length),
+    **dict.fromkeys(["timeout", "interval"], values.seconds),
+    **dict.fromkeys(["epsilon", "lift"], values.decimal),
+    **dict.fromkeys(["min_size", "limit", "rows"], values.positive),
+    **dict.fromkeys(["containing", "consequent"], values.item_names),
+    **dict.fromkeys(["algorithm", "port"], str),
+    **dict.fromkeys(["exact", "approximate", "verify", "maximal", "all"], bool),
+}
+
+
+def parsed(given: Given, *names: str) -> dict[str, Any]:
+    """The typed values of those of the named options that were given."""
+    found = {}
+    for name in names:
+        if (value := given.get(name)) is not None:
+            try:
+                found[name] = _PARSERS[name](value)
+            except InputError as error:
+                raise InputError(f"{flag(name)}: {error}") from None
+    return found
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")

@@ -1,0 +1,25 @@
+"""The console's language as typed values: questions to ask, and reports and notices in answer."""
+
+from cfpmine_host.protocol.decoding import BROKEN_REPORT, TOO_MANY, Message, assemble, decode
+from cfpmine_host.protocol.itemsets import Itemset, ItemsetLines
+from cfpmine_host.protocol.notices import Ack, Event, Failure, InForce, Notice, Status, Sync
+from cfpmine_host.protocol.reports import Question, Report
+
+__all__ = [
+    "BROKEN_REPORT",
+    "TOO_MANY",
+    "Ack",
+    "Event",
+    "Failure",
+    "InForce",
+    "Itemset",
+    "ItemsetLines",
+    "Message",
+    "Notice",
+    "Question",
+    "Report",
+    "Status",
+    "Sync",
+    "assemble",
+    "decode",
+]

@@ -1,0 +1,26 @@
+"""Check a run that we drive ourselves, and so know what was sent and what was asked."""
+
+from cfpmine_host.protocol import Event, Question, Report
+from cfpmine_host.verifier.header import check_question
+from cfpmine_host.verifier.stream import Stream, Verifier
+
+
+class RunVerifier:
+    def __init__(self, stream: Stream, window: int | None) -> None:
+        self._verifier = Verifier(stream)
+        self._window = window
+        self._span_start = 1
+        self.reports = self.itemsets = 0  # that have passed
+
+    def record(self, event: Event) -> None:
+        """LC-CloStream may begin a new span before its counts overflow, if it says so."""
+        match event:
+            case Event(kind="span", reason="counts", at=int(at), transactions=int(transactions)):
+                self._span_start = at - transactions + 1
+
+    def check(self, report: Report, question: Question) -> None:
+        """Raise Difference unless `report` is the right answer to `question`."""
+        check_question(report, question, self._window, self._span_start)
+        self._verifier.check(report)
+        self.reports += 1
+        self.itemsets += len(report.itemsets)
