@@ -4,15 +4,20 @@ LC-CloStream's three theorems are checked with the report's `error` in place of 
 is the case where that error is 0: the theorems then demand every closed itemset, with its count.
 """
 
+from collections import Counter
+
 from cfpmine_host.protocol import Itemset, Report
 from cfpmine_host.verifier.difference import Difference, shown
-from cfpmine_host.verifier.span import Index, Span
+from cfpmine_host.verifier.span import Index, Span, Transaction, without_rare_names
 
 
-def check_itemsets(report: Report, span: Span) -> None:
+def check_itemsets(report: Report, transactions: Counter[Transaction]) -> None:
     """Raise Difference unless the report holds only what is true, and all that is required."""
     if report.top and len(report.itemsets) > report.top:
         raise Difference(report, f"{len(report.itemsets)} itemsets are not a top {report.top}")
+    least = min([_required_count(report), *(itemset.count for itemset in report.itemsets)])
+    names = (name for itemset in report.itemsets for name in itemset.items)
+    span = Span(without_rare_names(transactions, least, names))
     reported: set[frozenset[str]] = set()
     for itemset in report.itemsets:
         items = frozenset(itemset.items)
@@ -72,7 +77,7 @@ def _wrongly_absent(
         return f"{missing}, and is inside no reported itemset (Theorem 2)"
     rows = span.rows_with(items)
     extended = (span.count(rows & span.columns[name]) for name in span.columns.keys() - items)
-    if count - max(extended) > report.error:
+    if count - max(extended, default=0) > report.error:
         return f"{missing}, though no superset comes within the error of it (Theorem 1)"
     return f"{missing}, and its estimate, {estimate}, is off by more than the error (Theorem 3)"
 

@@ -3,14 +3,18 @@
 Nothing here is shared with the firmware: no tree, no increments, no code.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from cfpmine_host.errors import InputError
 
-Transaction = tuple[str, ...]
+Transaction = Collection[str]
 
 _MAX_BITS = 8 << 30
+_NONZERO_BYTE = re.compile(b"[^\0]")
+_BITS_OF = [[bit for bit in range(8) if byte >> bit & 1] for byte in range(256)]
+_BITS_A_ROW = 4096  # of a bitmap, that are counted in the time that reading one row takes
 
 
 class Index:
@@ -20,7 +24,7 @@ class Index:
         if len(set().union(*rows)) * len(rows) > _MAX_BITS:
             raise InputError(
                 "this span has too many different lines and names to verify in a gigabyte; "
-                "verify a shorter file, or the window alone with --exact"
+                "raise --support, or verify a shorter --window"
             )
         size = len(rows) // 8 + 1
         flags: defaultdict[str, bytearray] = defaultdict(lambda: bytearray(size))
@@ -44,6 +48,7 @@ class Span(Index):
     def __init__(self, transactions: Iterable[Transaction]) -> None:
         weighted = Counter(transactions).most_common()
         self._rows = [row for row, _ in weighted]
+        self._weights = [weight for _, weight in weighted]
         super().__init__(self._rows)
         # Plane k marks the rows whose weight has bit k. Heavy rows come first, so that the
         # higher planes are short numbers.
@@ -83,8 +88,8 @@ class Span(Index):
             items, rows, last_rank, candidates = stack.pop()
             if items:
                 yield items, self.count(rows)
-            if rows.bit_count() < len(candidates):
-                candidates = candidates & self._names_in(rows)
+            if rows.bit_count() < len(candidates) * (1 + rows.bit_length() // _BITS_A_ROW):
+                candidates = candidates & self._frequent_in(rows, min_count)
             extensions = {
                 name: narrowed
                 for name in candidates
@@ -98,10 +103,34 @@ class Span(Index):
                 if min(grown - items, key=rank.__getitem__) == name:
                     stack.append((grown, narrowed, rank[name], frequent))
 
-    def _names_in(self, rows: int) -> set[str]:
-        names: set[str] = set()
-        while rows:
-            number = rows.bit_length() - 1
-            names.update(self._rows[number])
-            rows ^= 1 << number
-        return names
+    def _frequent_in(self, rows: int, min_count: int) -> set[str]:
+        """Where rows are few, reading them is quicker than trying each name's bitmap."""
+        counts: defaultdict[str, int] = defaultdict(int)
+        flags = rows.to_bytes(rows.bit_length() // 8 + 1, "little")
+        for match in _NONZERO_BYTE.finditer(flags):
+            for bit in _BITS_OF[flags[match.start()]]:
+                number = 8 * match.start() + bit
+                weight = self._weights[number]
+                for name in self._rows[number]:
+                    counts[name] += weight
+        return {name for name, count in counts.items() if count >= min_count}
+
+
+def without_rare_names(
+    weights: Counter[Transaction], min_count: int, kept: Iterable[str]
+) -> Counter[Transaction]:
+    """The same transactions with only the names that reach `min_count`, and those in `kept`.
+
+    No count or closure changes for an itemset that reaches `min_count`.
+    """
+    counts: defaultdict[str, int] = defaultdict(int)
+    for row, weight in weights.items():
+        for name in row:
+            counts[name] += weight
+    names = frozenset(name for name, count in counts.items() if count >= min_count).union(kept)
+    if names.issuperset(counts):
+        return weights
+    reduced: Counter[Transaction] = Counter()
+    for row, weight in weights.items():
+        reduced[tuple(sorted(names.intersection(row)))] += weight
+    return reduced
