@@ -162,3 +162,19 @@ def test_an_answer_of_just_the_limit_is_given():
     assert len(frequent(report, 7).itemsets) == 7
     with pytest.raises(InputError, match="more than 6"):
         frequent(report, 6)
+
+
+@quick
+@given(streams, min_counts, confidences, st.frozensets(st.sampled_from("abz"), min_size=1))
+def test_rules_with_a_given_consequent(stream, min_count, confidence, consequent):
+    every = true_rules(stream, min_count, confidence)
+    rules = {rule: figures for rule, figures in every.items() if rule[1] == consequent}
+    minimal = {
+        rule: figures
+        for rule, figures in rules.items()
+        if not any(other[0] < rule[0] and rules[other][:2] == figures[:2] for other in rules)
+    }
+    basis = rule_basis(closed_report(stream, min_count))
+    for complete, expected in ((True, rules), (False, minimal)):
+        found = find_rules(basis, confidence, complete, LIMIT, tuple(consequent))
+        assert measures(found) == expected

@@ -8,6 +8,7 @@ import os
 import pty
 import re
 from dataclasses import asdict
+from importlib.metadata import requires
 
 import pytest
 import serial
@@ -17,6 +18,7 @@ from cfpmine_host.flashing import ports
 from cfpmine_host.flashing.boards import board_names, load_board
 from cfpmine_host.flashing.build import build_package
 from cfpmine_host.flashing.suitability import Interpreter, check
+from packaging.requirements import Requirement
 from serial.tools.list_ports_common import ListPortInfo
 
 PICO = load_board("pico")
@@ -135,3 +137,8 @@ def test_the_user_chooses_between_two_boards(plug_in):
 def test_an_unsuitable_chip_or_version_is_refused(board, found, advice):
     with pytest.raises(DeviceError, match=advice):
         check(found, load_board(board))
+
+
+def test_only_the_series_of_mpremote_whose_internals_we_know_is_accepted():
+    (wanted,) = (r for r in map(Requirement, requires("cfpmine")) if r.name == "mpremote")
+    assert "1.29.1" in wanted.specifier and "1.30.0" not in wanted.specifier

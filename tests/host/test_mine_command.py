@@ -1,5 +1,6 @@
 """`cfpmine mine` as a user meets it: answers, refusals, and how it ends when things go wrong."""
 
+import json
 import os
 import signal
 import subprocess
@@ -12,7 +13,7 @@ from cfpmine_host import cli
 from cfpmine_host.api import itemsets
 from cfpmine_host.device import open_unix_port, unix_port
 from cfpmine_host.device.replay import replay
-from cfpmine_host.protocol import Report, assemble, decode
+from cfpmine_host.protocol import ItemsetLines, Report, assemble, decode
 
 PAPER = "a b c / b c d / a b c e / b e f"
 BILLION = " / ".join(" ".join(f"i{n}" for n in range(30) if n != out) for out in range(30))
@@ -233,3 +234,31 @@ def test_help_lists_every_command_and_imports_none():
     printed = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert "Find the itemsets" in printed
     assert "cfpmine_host.commands." not in printed and "rich" not in printed
+
+
+@pytest.mark.parametrize(
+    ("asked", "nearest"),
+    [("occupancy", "Occupancy"), ("Ocupancy", "Occupancy"), ("temp", "temp=low, temp=high")],
+)
+def test_a_name_that_is_not_in_the_file_is_met_with_the_nearest(cfpmine, asked, nearest):
+    run = cfpmine("mine", "-", "--containing", asked, stdin="Occupancy temp=high\ntemp=low\n")
+    assert run.stderr == f"note: no such item: {asked}; the nearest: {nearest}\n"
+    assert run.returncode == 0 and run.stdout.endswith(f"No such item: {asked}.\n")
+
+
+def test_a_name_that_is_only_too_rare_is_met_with_a_lower_support(cfpmine):
+    run = cfpmine("mine", "-", "--containing", "b", "--support", 2, stdin="a b\na\n")
+    assert not run.stderr and run.stdout.endswith("A lower --support may find some.\n")
+
+
+def test_json_lines_are_not_decoded_on_their_way_through(monkeypatch, capsys, tmp_path):
+    (tmp_path / "lines").write_text('a"b c\\d\n')
+    monkeypatch.setattr(ItemsetLines, "decoded", property(lambda _: pytest.fail("decoded")))
+    assert cli.main(["mine", str(tmp_path / "lines"), "--format", "jsonl"]) == 0
+    assert json.loads(capsys.readouterr().out.splitlines()[1])["items"] == ['a"b', "c\\d"]
+
+
+def test_json_lines_escape_what_a_terminal_or_a_line_reader_would_obey(cfpmine):
+    run = cfpmine("mine", "-", "--format", "jsonl", stdin="\u202ea\u2028b\n")
+    assert run.stdout.isascii()
+    assert json.loads(run.stdout.splitlines()[1])["items"] == ["\u202ea\u2028b"]

@@ -115,3 +115,15 @@ def test_a_live_board_that_miscounts_fails(cfpmine, board):
     board.tamper = lambda output: output.replace(b'"count":2', b'"count":1')
     run = cfpmine("verify", "--port", board.url)
     assert run.returncode == 1 and "has count 2, not 1" in run.stderr
+
+
+def test_rts_drops_before_dtr_so_that_closing_does_not_reset_an_esp32(board, monkeypatch):
+    """Windows drops DTR first if it is left to close the port with both raised."""
+    steps = []
+    with open_port(board.url) as device:
+        port = device._port
+        close = port.close
+        monkeypatch.setattr(port, "_update_rts_state", lambda: steps.append(("rts", port.rts)))
+        monkeypatch.setattr(port, "_update_dtr_state", lambda: steps.append(("dtr", port.dtr)))
+        monkeypatch.setattr(port, "close", lambda: (steps.append("close"), close()))
+    assert steps == [("rts", False), ("dtr", False), "close"]

@@ -168,3 +168,47 @@ def test_spoilt_notices_do_not_cost_the_page(show, tmp_path):
     spoilt.append({"type": "event", "event": "switch"})
     show([*spoilt, report_of([(["door"], 5)])], "--html", str(tmp_path / "page.html"))
     assert "<span>door</span>" in (tmp_path / "page.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("count", "share"), [(12, "0.03%"), (1, "0.002%"), (44, "0.10%"), (45, "0.1%"), (4460, "10.0%")]
+)
+def test_seldom_is_not_shown_as_never(show, count, share):
+    assert f" {share} " in show([report_of([("a", count)], last=44_605)]).out
+
+
+def test_an_approximate_heading_says_what_may_be_missing_or_extra(show):
+    heading = show([approximate_report([("ab", 40, 45)], error=7, min_count=20)]).out
+    assert "missing if a larger one comes within 7" in heading
+    assert "extra if its range starts below 20" in heading
+
+
+@pytest.mark.parametrize(
+    ("header", "advice"),
+    [
+        ({"min_count": 5}, ["A lower --support may find some."]),
+        ({"min_size": 4}, ["A lower --min-size may find some."]),
+        ({}, []),
+    ],
+)
+def test_an_empty_answer_names_only_what_can_be_lowered(show, header, advice):
+    assert show([report_of([], **header)]).out.splitlines()[1:] == advice
+
+
+def test_a_terminal_gets_the_same_table_in_colour(show, monkeypatch):
+    report = report_of([(["door", "[red]"], 40), (["tap"], 7)], levels={"t=low": "up to 3"})
+    plain = show([report]).out
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    styled = show([report]).out
+    assert styled != plain
+    assert [
+        line.rstrip() for line in re.sub("\x1b.*?m", "", styled).splitlines()
+    ] == plain.splitlines()
+
+
+def test_a_capture_keeps_the_keys_that_a_later_firmware_adds(show):
+    event = {"type": "event", "event": "novel", "colour": "red"}
+    out = show([event, {"type": "novel"}, report_of([], novel=1)], "--format", "jsonl").out
+    first, second, header, _ = map(json.loads, out.splitlines())
+    assert (first, second, header["novel"]) == (event, {"type": "novel"}, 1)

@@ -1,6 +1,7 @@
 """Lines become whole reports, or a plain statement that a report was damaged."""
 
 import pytest
+from cfpmine_host.device.console import LineJoiner
 from cfpmine_host.protocol import BROKEN_REPORT, Itemset, assemble, decode
 
 HEADER = (
@@ -39,3 +40,20 @@ def test_part_of_a_report_is_never_taken_for_a_shorter_one(lines):
     broken, whole = messages(*lines, HEADER, ITEMSET, END)
     assert broken.kind == BROKEN_REPORT
     assert len(whole.itemsets) == 1
+
+
+@pytest.mark.parametrize("lossless", [False, True])
+@pytest.mark.parametrize("size", [1, 7, 1000])
+def test_a_report_is_the_same_however_its_bytes_are_cut(size, lossless):
+    text = b"\n".join([HEADER, ITEMSET, ITEMSET, EVENT, ITEMSET, END.replace(b"1", b"3"), b""])
+    joiner = LineJoiner()
+    pieces = (joiner.whole_lines(text[at : at + size]) for at in range(0, len(text), size))
+    _, report = assemble(decode(pieces), lossless)
+    assert list(report.itemsets) == [Itemset(("a", "b"), 2, 2)] * 3
+
+
+@pytest.mark.parametrize("cause", [b"stopped", b"overrun"])
+def test_a_report_that_the_firmware_ends_early_is_not_taken_for_damage(cause):
+    ending = b'{"type":"error","error":"%b","message":"why"}' % cause
+    failure, whole = messages(HEADER, ITEMSET, ending, HEADER, ITEMSET, END)
+    assert (failure.kind, len(whole.itemsets)) == (cause.decode(), 1)

@@ -85,3 +85,20 @@ def test_only_a_support_left_to_us_is_raised_to_fit_the_limit(cfpmine, tmp_path)
     done = cfpmine("rules", capture, "--limit", 4)
     assert "count at least 2" in done.stdout and "--support 2" in done.stderr
     assert cfpmine("rules", capture, "--limit", 4, "--support", 1).returncode == 2
+
+
+def test_the_table_shows_all_of_a_top(cfpmine):
+    assert cfpmine("rules", "-", "--top", 30, stdin=SIXTY).stdout.count(" => ") == 30
+
+
+def test_a_consequent_is_concluded_alone(cfpmine):
+    done = cfpmine("rules", "-", "--consequent", "c", "--format", "spmf", stdin="a b c\nd\n")
+    assert [line.split(" #")[0] for line in done.stdout.splitlines()] == ["a ==> c", "b ==> c"]
+
+
+def test_a_support_left_to_us_also_rises_until_the_itemsets_fit_the_limit(cfpmine):
+    lines = "a b\n" * 15 + "".join(f"n{n}\n" for n in range(5))
+    done = cfpmine("rules", "-", "--limit", 3, stdin=lines)
+    assert "--support 10%" in done.stderr and done.stdout.startswith("2 rules ")
+    refused = cfpmine("rules", "-", "--limit", 3, "--support", 1, stdin=lines)
+    assert refused.returncode == 2 and "--top" not in refused.stderr
