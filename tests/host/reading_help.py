@@ -19,10 +19,13 @@ def read(path, content=None, typed="", **keywords):
     if content is not None:
         path.write_bytes(content.encode() if isinstance(content, str) else content)
     with reading.open_source(path, options(typed), **keywords) as source:
+        source.check()
         rows = [set(names) for names in source.transactions()]
         assert source.length == len(rows)
         wire = b"".join(source.blocks())
-    return SimpleNamespace(rows=rows, wire=wire, notes="\n".join(source.notes), source=source)
+        limits = source.limits
+    notes = "\n".join(source.notes)
+    return SimpleNamespace(rows=rows, wire=wire, notes=notes, limits=limits, source=source)
 
 
 def rows(text):

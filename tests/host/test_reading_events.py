@@ -89,8 +89,7 @@ def test_an_end_with_no_date_may_be_past_midnight(tmp_path):
 def test_a_sensor_that_turns_off_is_not_counted_as_active(tmp_path):
     path = tmp_path / "log.csv"
     text = "time,entity,state\n10:00,lamp,ON\n10:06,lamp,OFF\n10:12,door,ON\n"
-    with pytest.raises(InputError, match="--where state=VALUE"):
-        read(path, text, "--step 5m")
+    assert read(path, text, "--step 5m").rows == rows("lamp / lamp / door")
     assert read(path, typed="--step 5m --where state=on").rows == rows("lamp / - / door")
 
 
@@ -112,8 +111,8 @@ def test_steps_match_a_plain_reckoning(tmp_path):
     [
         (SPANS, "", "--step 5m"),
         (log(TIMES["iso"]), "", "--step 5m"),
-        (SPANS.replace("10:04", "10:01"), "--step 5m", "line 5 ends before it starts"),
-        (SPANS.replace("2024-03-14 10:03", ""), "--step 5m", "line 5 has no time in time_on"),
+        (SPANS.replace("10:04", "10:01"), "--step 5m", "line 5: the row ends before it starts"),
+        (SPANS.replace("2024-03-14 10:03", ""), "--step 5m", "line 5: no time in time_on"),
         (SPANS.replace("03-14 10:03", "02-31 10:03"), "--step 5m", "line 5: .* is not a time"),
         (SPANS.replace("2024-03-14 10:03", "1970-01-01 10:03"), "--step 1s", "stray date"),
         (SPANS.replace("time_off", "seen"), "--step 5m", "choose with --time and --end"),
@@ -133,4 +132,4 @@ def test_the_turbine_log_mines_and_verifies(cfpmine, data):
     )
     assert done.returncode == 0, done.stderr
     assert "Verified" in done.stderr
-    assert f"1 to {61 * 24 * 6 - 1:,}" in done.stdout  # two months, but for the last ten minutes
+    assert f"({61 * 24 * 6 - 1:,} transactions)" in done.stdout  # two months less ten minutes

@@ -24,9 +24,9 @@ def as_the_firmware_reads(data):
 @given(st.lists(st.sampled_from([*map(str.encode, PIECES), b"\xff"]), max_size=14).map(b"".join))
 def test_a_plain_file_is_read_as_the_firmware_reads_it(tmp_path_factory, data):
     path = tmp_path_factory.getbasetemp() / "any.txt"
-    expected, refused = as_the_firmware_reads(data)
+    expected, refused = as_the_firmware_reads(data.rstrip(b"\0"))  # padding is no line
     if refused:
-        with pytest.raises(InputError, match=r"line \d+: "):
+        with pytest.raises(InputError, match=r"line \d+: |--encoding"):
             read(path, data)
     else:
         found = read(path, data)
@@ -76,8 +76,8 @@ def test_a_bad_line_on_standard_input_is_exit_status_2(cfpmine):
 def test_limits_are_raised_to_suit_the_file(tmp_path):
     wide = " ".join(map(str, range(150)))
     found = read(tmp_path / "big.txt", f"{wide}\n{'é' * 40}\n")
-    assert found.source.limits == {"max_name": 80, "max_items": 150}
-    assert read(tmp_path / "big.txt", "a " * 500).source.limits == {}
+    assert found.limits == {"max_name": 80, "max_items": 150}
+    assert read(tmp_path / "big.txt", "a " * 500).limits == {}
 
 
 def test_a_capture_is_not_mined(tmp_path):

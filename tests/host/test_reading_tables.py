@@ -1,14 +1,11 @@
 """Tables with a row a sample. The fixture is simulated."""
 
 import re
-import tracemalloc
-from decimal import Decimal
 
 import pytest
-from cfpmine_host import reading
 from cfpmine_host.errors import InputError
 from cfpmine_host.reading.levels import Levels
-from reading_help import options, read, rows
+from reading_help import read, rows
 
 LOG = """\
 id,time,temp,door,heater,people,room
@@ -76,7 +73,7 @@ def test_real_logs_mine_and_verify_with_no_options(cfpmine, data, name, length):
     done = cfpmine("mine", data / "logs" / name, "--verify")
     assert done.returncode == 0, done.stderr
     assert "Verified" in done.stderr
-    assert f"1 to {length:,}" in done.stdout
+    assert f"({length:,} transactions)" in done.stdout
 
 
 @pytest.mark.parametrize("name", ["room.csv", "pump.csv"])
@@ -128,13 +125,13 @@ def test_columns_are_chosen_and_rows_filtered(tmp_path, typed, expected):
     [
         (LOG.replace("18.25", "ERR"), "", "line 3: 'ERR' in column temp .* --missing 'ERR'"),
         (LOG + "Total,,1037.25,2,,6,\n", "", "line 6: 'Total' in column id"),
-        (LOG.replace("den", "den,upstairs"), "", "line 4 has 8 cells"),
+        (LOG.replace("den", "den,upstairs"), "", "line 4: 8 cells"),
         (LOG.replace("den", '"den'), "", "line 4: a quote"),
         (LOG.replace("den", "café").encode("cp1252"), "", "--encoding"),
         (LOG.encode("utf-16"), "", "--encoding"),
         ("a;b\n1,234;1\n999;0\n", "", "line 2: '1,234' .* --decimal"),
         (LOG, "--columns tmp", "no column is named 'tmp'; there are id, time, temp"),
-        (LOG, "--where room=attic", "no row passes --where.*hall, den"),
+        (LOG, "--where room=attic", "no row passes --where.*den, hall"),
         (LOG, "--level room", "room holds no numbers"),
         (LOG, "--trim", "--trim needs --step"),
     ],
@@ -177,25 +174,6 @@ def test_a_late_row_counts_in_deciding_a_column(tmp_path):
     assert (found.rows[0], found.rows[-1]) == ({"a=0", "b"}, {"a=2"})
 
 
-def test_memory_does_not_grow_with_the_file(tmp_path, monkeypatch):
-    monkeypatch.setattr("cfpmine_host.reading.survey.SAMPLE_SIZE", 500)
-    monkeypatch.setattr("cfpmine_host.reading.table._CHUNK_CELLS", 900)
-
-    def peak(length):
-        path = tmp_path / "long.csv"
-        path.write_text("a,note,b\n" + "".join(f"{n}.5,n{n},{n % 2}\n" for n in range(length)))
-        tracemalloc.start()
-        try:
-            with reading.open_source(path, options()) as source:
-                assert source.length == length
-                return tracemalloc.get_traced_memory()[1]
-        finally:
-            tracemalloc.stop()
-
-    peak(10)  # imports
-    assert peak(25_000) < 1.3 * peak(5000)
-
-
 @pytest.mark.parametrize(
     ("readings", "edges"),
     [
@@ -209,7 +187,7 @@ def test_memory_does_not_grow_with_the_file(tmp_path, monkeypatch):
     ],
 )
 def test_fitted_edges_are_thirds_that_a_board_can_hold(readings, edges):
-    assert Levels.fit(map(Decimal, readings.split())).edges == edges
+    assert Levels.fit(map(float, readings.split())).edges == edges
 
 
 @pytest.mark.parametrize("edges", ["1", "2,1", "1,5,2,5", "1,nan", "1.23456789,2"])

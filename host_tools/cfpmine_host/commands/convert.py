@@ -11,7 +11,9 @@ from cfpmine_host.output.words import counted
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="what to convert; - is standard input")
+    parser.add_argument(
+        "files", nargs="+", metavar="FILE", help="what to convert; - is standard input"
+    )
     parser.add_argument(
         "--raw",
         action="store_true",
@@ -23,14 +25,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     if arguments.raw and arguments.step:
         raise InputError("--raw writes a line a row, so leave --step to the board's step setting")
-    with reading.open_source(
-        arguments.file, reading_options.options_of(arguments), raw=arguments.raw
-    ) as source:
+    options = reading_options.options_of(arguments)
+    with reading.open_source(arguments.files, options, raw=arguments.raw) as source:
+        # Finding the limits checks every line, so nothing is written of a file with a bad one.
+        needed = source.limits | (source.level_settings if arguments.raw else {})
         for note in source.notes:
             tell(note)
         sys.stdout.buffer.writelines(source.blocks())
         sys.stdout.flush()
         tell(f"wrote {counted(source.length, 'transaction')}")
-        if needed := source.limits | (source.level_settings if arguments.raw else {}):
+        if needed:
             tell(f"a board needs these settings for them: {reading.as_words(needed)}")
     return 0

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import fields
 
-from cfpmine_host.reading.options import DECIMAL_MARKS, KINDS, TIME_FORMATS, Options
+from cfpmine_host.reading.options import CHOICES, Options
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -11,16 +11,18 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("reading the file").add_argument
     add(
         "--kind",
-        choices=KINDS,
+        choices=CHOICES["kind"],
         help="what the file is, where that cannot be told; FIMI files are lines",
     )
     add("--encoding", help="such as cp1252 or utf-16 (default: UTF-8)")
-    add("--separator", metavar="CHAR", help="between cells: a character, or tab")
-    add("--decimal", choices=DECIMAL_MARKS, help="the decimal mark")
+    add("--separator", metavar="CHAR", help="between cells: a character, tab or space")
+    add("--decimal", choices=CHOICES["decimal"], help="the decimal mark")
     add("--skip", type=int, metavar="N", help="lines above the header or the first basket")
     add("--missing", action="append", metavar="WORD", help="one more way to say 'no value'")
 
     add = parser.add_argument_group("tables").add_argument
+    add("--names", action="append", metavar="A,B", help="name the columns, in order")
+    add("--group", action="append", metavar="A,B", help="rows that agree here are one transaction")
     add("--columns", action="append", metavar="A,B", help="take items from these columns only")
     add("--ignore", action="append", metavar="A,B", help="take no items from these columns")
     add(
@@ -37,14 +39,15 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="read a column as low, mid or high, at these edges or at its thirds; may be repeated",
     )
 
-    add = parser.add_argument_group("event logs").add_argument
+    add = parser.add_argument_group("event and state logs").add_argument
     add("--step", metavar="5m", help="merge rows into time steps: ms, s, m, h or d")
     add("--time", metavar="COLUMN", help="when a row starts; DATE,CLOCK for two columns")
     add("--end", metavar="COLUMN", help="when a row ends")
+    add("--duration", metavar="COLUMN", help="how long a row lasts; seconds unless it has a unit")
     add("--trim", action="store_true", help="stop at the step in which the last row starts")
     add(
         "--time-format",
-        choices=TIME_FORMATS,
+        choices=CHOICES["time_format"],
         help="the order in dates such as 01/02/24, or the unit of times that are numbers",
     )
 

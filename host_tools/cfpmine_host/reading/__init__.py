@@ -1,35 +1,27 @@
-"""Turns the files that users have into the wire lines that the firmware reads.
+"""Turns the data that users have into the wire lines that the firmware reads.
 
-    kinds       which reader a file needs
-    lines       wire lines and FIMI; `readings` cuts their `temp=21.5` into levels
-    spmf        SPMF
-    baskets     a sheet whose cells are items
-    logs        a sheet with a header: table -> survey -> roles -> items, then for an event log
-                timeline -> steps
-
-Each reader is a generator of wire lines, and `Source` keeps what it yields on disk.
+`files` makes text of any input, and `kinds` tells what the text is. Plain `lines` go as they are.
+A `sheet` of cells is a basket file, or a `table` in DuckDB, whose `columns` get `roles` and `times`
+and become `transactions`. Whatever is slow to import is imported only by a file that needs it.
 """
 
-import shutil
-import sys
+import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from contextlib import contextmanager
+from itertools import chain
+from typing import Any
 
 from cfpmine_host.errors import InputError
-from cfpmine_host.reading.baskets import read_baskets
+from cfpmine_host.reading import baskets, captures, formats
+from cfpmine_host.reading.files import File, open_file
 from cfpmine_host.reading.kinds import find_kind
 from cfpmine_host.reading.options import Options, parse_duration
-from cfpmine_host.reading.readings import fit_every_sensor, read_wire
-from cfpmine_host.reading.sheet import Sheet
 from cfpmine_host.reading.source import Source
-from cfpmine_host.reading.spmf import read_spmf
-from cfpmine_host.reading.text import TextFile, as_words, quoted, shown
+from cfpmine_host.reading.text import as_words
 
 __all__ = ["Data", "Options", "Source", "as_words", "fit_levels", "open_source", "parse_duration"]
 
-Data = str | Path | Iterable[str | Path] | Iterable[Iterable[object]]
+Data = str | os.PathLike[str] | Iterable[str | os.PathLike[str]] | Iterable[Iterable[object]]
 """A path, "-" for standard input, several paths, a DataFrame, or lists of names."""
 
 
@@ -37,58 +29,55 @@ Data = str | Path | Iterable[str | Path] | Iterable[Iterable[object]]
 def open_source(
     data: Data, options: Options, raw: bool = False, *, live: bool = False
 ) -> Iterator[Source]:
-    """Read a whole file, or standard input for "-", so that any fault shows before mining starts.
+    """Read all of the data, so that any fault shows before mining starts.
 
     With `raw`, readings stay as `column=number`, for a board that has `Source.levels` set.
+    With `live`, a pipe of plain lines is passed on as it comes, and `Source.live` says so.
     """
-    if not isinstance(path := data, str | Path):
-        raise InputError("give the path of one file")
-    label = "standard input" if str(path) == "-" else shown(Path(path).name or str(path))
-    with TemporaryDirectory(prefix="cfpmine-") as folder:
-        source = Source(Path(folder, "lines"))
-        source.step = options.step_length
-        try:
-            file = TextFile(
-                _rereadable(path, Path(folder, "copy")), options.encoding or "utf-8-sig"
-            )
-            source.fill(_read(file, options, source, raw))
-        except OSError as error:
-            raise InputError(f"cannot read {path}: {error.strerror}") from None
-        except InputError as error:
-            raise InputError(f"{label}: {error}") from None
-        if pair := source.spellings.lookalikes():
-            source.notes.append(f"{quoted(pair[0])} and {quoted(pair[1])} are different items")
+    source = Source(options.step_length)
+    with source.scratch:
+        with source.scratch.reporting_faults():
+            source.take(_read(data, options, source, raw, live))
         yield source
 
 
 def fit_levels(data: Data, options: Options) -> dict[str, tuple[str, str]]:
     """The edges for each reading in a sample log, by the name that its sensor would send."""
     with open_source(data, options, raw=True) as source:
-        return (fit_every_sensor(source) if source.kind == "lines" else {}) | source.wire_levels
+        fitted = captures.fit_every_sensor(source) if source.kind == "lines" else {}
+        return fitted | source.wire_levels
 
 
-def _rereadable(path: str | Path, copy: Path) -> Path:
-    """The file itself, or a copy if it is a pipe."""
-    piped = str(path) == "-"
-    if not piped and Path(path).is_file():
-        return Path(path)
-    with nullcontext(sys.stdin.buffer) if piped else open(path, "rb") as pipe:
-        with copy.open("wb") as target:
-            shutil.copyfileobj(pipe, target)
-    return copy
+def _read(data: Any, options: Options, source: Source, raw: bool, live: bool) -> File:
+    if hasattr(data, "columns"):
+        return _wire_lines([formats.from_frame(data, source.scratch)], options, source, raw)
+    rest = iter([data] if isinstance(data, str | os.PathLike) else data)
+    first = next(rest, None)
+    if not isinstance(first, str | os.PathLike):
+        options.check_for("lists")
+        lists = () if first is None else chain([first], rest)
+        return source.scratch.spool(baskets.read_lists(lists, source))
+    paths = [first, *rest]
+
+    def can_stream(opening: File) -> bool:
+        needs_no_sample = live and len(paths) == 1 and all(options.edges.values())
+        return needs_no_sample and find_kind(opening, options, []) == "lines"
+
+    files = [open_file(path, options.encoding, source.scratch, can_stream) for path in paths]
+    return _wire_lines([formats.as_text(file, source) for file in files], options, source, raw)
 
 
-def _read(file: TextFile, options: Options, source: Source, raw: bool) -> Iterator[bytes]:
-    source.kind = find_kind(file, options, source.notes)
+def _wire_lines(files: list[File], options: Options, source: Source, raw: bool) -> File:
+    source.kind, *others = [find_kind(file, options, source.notes) for file in files]
+    if set(others) - {source.kind}:
+        raise InputError("the files are not all of one kind; say what they are with --kind")
     options.check_for(source.kind)
-    match source.kind:
-        case "table":
-            from cfpmine_host.reading.logs import read_log  # with SQLite, the slowest to import
+    if source.kind == "lines":
+        return captures.read_lines(files, options, source, raw)
+    if source.kind == "table":
+        from cfpmine_host.reading.transactions import read_tables
 
-            return read_log(Sheet(file, options), options, source, raw=raw)
-        case "baskets":
-            return read_baskets(Sheet(file, options), options, source)
-        case "spmf":
-            return read_spmf(file, source)
-        case _:
-            return read_wire(file, options, source, raw=raw)
+        return source.scratch.spool(read_tables(files, options, source, raw))
+    read = baskets.read_spmf if source.kind == "spmf" else baskets.read_baskets
+    blocks = chain.from_iterable(read(file, options, source) for file in files)
+    return source.scratch.spool(blocks)

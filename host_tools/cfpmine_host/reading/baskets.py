@@ -1,54 +1,62 @@
-"""Basket files: a row is a transaction and a cell is an item, which may hold spaces."""
+"""Data whose names may hold spaces: basket files, SPMF files, and lists from a program."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import islice
+from typing import Any
 
 from cfpmine_host.errors import InputError
 from cfpmine_host.reading.cells import is_blank, tidy
+from cfpmine_host.reading.files import File
 from cfpmine_host.reading.options import Options
-from cfpmine_host.reading.sheet import Sheet, extent
+from cfpmine_host.reading.sheet import Sheet, extent, text_lines
 from cfpmine_host.reading.source import Source
 from cfpmine_host.reading.text import quoted
 
 
-def read_baskets(sheet: Sheet, options: Options, source: Source) -> Iterator[bytes]:
+def read_baskets(file: File, options: Options, source: Source) -> Iterator[bytes]:
     @cache
-    def item(cell: str) -> bytes:
+    def item(cell: str) -> str:
         name = tidy(cell)
-        return b"" if is_blank(name) or name in options.missing else source.item(name)
+        return "" if is_blank(name) or name in options.missing else source.item(name)
 
+    sheet = Sheet(file, options)
     source.notes.append("read as baskets: each row is a transaction, each cell an item")
-    if options.skip is None:
-        _refuse_title(sheet)
-    numbered = options.skip is None and _numbers_its_columns(sheet)
-    if numbered:
-        source.notes.append(f"line {sheet.head[0][0]} only numbers the columns, and is skipped")
-    for number, row in islice(sheet.rows(), numbered, None):
-        try:
-            yield source.line(map(item, row))
-        except InputError as error:
-            raise InputError(f"line {number}: {error}") from None
+    rows = sheet.rows()
+    if options.skip is None and len(sheet.head) > 1:
+        (line, top), *rest = sheet.head
+        cells = {cell for _, row in rest for cell in row}
+        if rest[0][0] > line + 1 and extent(top) == 1 and top[0] not in cells:
+            advice = f"give --skip {line} to drop it or --skip 0 to keep it"
+            raise file.refusal(line, f"{quoted(top[0])} may be a title or a basket; {advice}")
+        if top == [*map(str, range(len(top)))] and not any(map(str.isdigit, cells)):
+            source.notes.append(f"line {next(rows)[0]} only numbers the columns, and is skipped")
+    return (_line(map(item, row)) for _, row in rows)
 
 
-def _refuse_title(sheet: Sheet) -> None:
-    """A lone cell that never comes again, set off by an empty row, may be either."""
-    if len(sheet.head) < 2:
-        return
-    (line, first), *rest = sheet.head
-    set_off = rest[0][0] > line + 1
-    if set_off and extent(first) == 1 and not any(first[0] in row for _, row in rest):
-        raise InputError(
-            f"line {line}: {quoted(first[0])} may be a title or a basket; "
-            f"give --skip {line} to drop it or --skip 0 to keep it"
-        )
+def read_spmf(file: File, options: Options, source: Source) -> Iterator[bytes]:
+    named = (re.match(r"@ITEM=([0-9]+)=\s*(\S.*)", line) for line in text_lines(file))
+    names = {match[1]: match[2].strip() for match in named if match}
+    source.notes.append(f"read as SPMF, with {len(names):,} named items")
+    for number, line in enumerate(text_lines(file), 1):
+        if line.lstrip()[:1] not in "@#%":
+            if odd := next((word for word in line.split() if not word.isdigit()), None):
+                problem = "is not an item's number; sequence and utility files cannot be read"
+                raise file.refusal(number, f"{quoted(odd)} {problem}")
+            yield _line(source.item(names.get(word, word)) for word in line.split())
 
 
-def _numbers_its_columns(sheet: Sheet) -> bool:
-    """pandas writes 0,1,2 above baskets of words."""
-    rows = [row for _, row in sheet.head]
-    return (
-        len(rows) > 1
-        and rows[0] == [str(number) for number in range(max(map(len, rows)))]
-        and not any(cell.isdigit() for row in rows[1:] for cell in row)
-    )
+def read_lists(lists: Iterable[Any], source: Source) -> Iterator[bytes]:
+    """As in the firmware's `add`, a mapping gives the names whose values are true."""
+    source.kind = "baskets"
+    for number, names in enumerate(lists, 1):
+        if isinstance(names, str | bytes) or not isinstance(names, Iterable):
+            raise InputError(f"transaction {number} is {quoted(str(names))}, not a list of names")
+        present = filter(names.get, names) if isinstance(names, dict) else names
+        # None and NaN, which is not equal to itself, pad the short rows of an array.
+        spellings = (str(name) for name in present if name is not None and name == name)
+        yield _line(source.item(spelling) for spelling in spellings if spelling)
+
+
+def _line(names: Iterable[str]) -> bytes:
+    return f"{' '.join(dict.fromkeys(filter(None, names))) or '-'}\n".encode()

@@ -1,81 +1,85 @@
-"""What a single cell can say: nothing, on or off, or a number."""
+"""What a single cell can say: nothing, on or off, a number, a time, or a list."""
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
-from decimal import Decimal
 
 from cfpmine_host.reading.levels import READING
 
 SWITCH_WORDS = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
+UNIT = r"(?<=\d)(\s?[%°].?|\s[^\W\d][^\s\d]{0,5}[23]?)$|[.,]\d+([^\W\d]{1,4})$"
 
 # "Na" is sodium, and "none" may be a state; so the second list holds only among numbers and times.
-_NO_VALUE = re.compile(
-    r"|(?-i:NA|na)|#?n/a|<na>|-?nan|null|[-?\u2013\u2014]|--+|#(div/0|value|ref|num|null)!|#name\?",
-    re.IGNORECASE,
-)
-_NO_MEASUREMENT = re.compile(
-    r"na|nat|none|nil|missing|unknown|unavailable|[+-]?inf(inity)?|ovf|\.", re.IGNORECASE
-)
-
+_NO_VALUE = r"(?i)|(?-i:NA|na)|#?n/a|<na>|-?nan|null|[-?\u2013\u2014]|--+|#[a-z/0]{3,5}!|#name\?"
+_NO_MEASUREMENT = r"(?i)na|nat|none|nil|missing|unknown|unavailable|[+-]?inf(inity)?|ovf|\."
+_GROUPED = r"[+-]?[1-9]\d{0,2}([, '\u2019])\d{3}(\1\d{3})*(\.\d+)?"
 _INVISIBLE = str.maketrans("\u00a0\u202f", "  ", "\u200b\ufeff")
+_SWAP_MARKS = str.maketrans(",.", ".,")
 
-_MOST_COUNTS = 8
-_LARGEST_COUNT = 15
+# Applied in order, these turn a time into a strptime format. %C stands for any clock time, and
+# %1, %2 and %3 for the parts of a date whose order only the other dates can show.
+_TIME_PARTS = (
+    (r"(?i)(?<![\d:])\d\d?:(\d\d?:\d\d?([.,]\d+)?|\d\d)( ?[ap]m)?", "%C"),
+    (r"^\d{8}([_T -])\d{6}$", r"%Y%m%d\1%H%M%S"),
+    (r"%C( ?)[+-]\d\d:?(\d\d)?\b", r"%C\1%z"),
+    (r"\b\d{4}([-/.])\d\d?\1\d\d?(?!\d)", r"%Y\1%m\1%d"),
+    (r"\b\d\d?([-/.])\d\d?\1\d{4}\b", r"%1\1%2\1%Y"),
+    (r"\b\d\d?([-/.])\d\d?\1\d\d\b", r"%1\1%2\1%3"),
+    (r"(?i)\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\b", "%b"),
+    (r"(?i)\b((jan|febr)uary|march|april|june|july|august|(septem|octo|novem|decem)ber)\b", "%B"),
+    (r"(?i)\b(mon|tue|wed|thu|fri|sat|sun)\b", "%a"),
+    (r"(?i)\b(mon|tues|wednes|thurs|fri|satur|sun)day\b", "%A"),
+    (r"^(?=.*%[bB])(\D*)\d\d?\b", r"\1%d"),
+    (r"^(?=.*%[bB])(\D*)\d{4}\b", r"\1%Y"),
+    (r"^(?=.*%[bB])(\D*)\d\d\b", r"\1%y"),
+)
+_HINT_OF_TIME = r"\d:\d|\d[-/. ]+\w+[-/., ]+\d|^[A-Za-z]+ +\d|\d{8}.\d{6}"
+_ONLY_TIME = r"(?=.*%[Cd1])(%\w|[-/.,_ TZ\[\]]|(?<=%C )[A-Z]{2,5})+"
 
 
 def tidy(cell: str) -> str:
     """Without padding, and without differences that nobody can see."""
     if not cell.isascii():
         cell = unicodedata.normalize("NFC", cell).translate(_INVISIBLE)
-    return cell.rstrip("\0").strip()
+    return cell.strip()
 
 
 def is_blank(cell: str) -> bool:
-    return bool(_NO_VALUE.fullmatch(cell))
+    return bool(re.fullmatch(_NO_VALUE, cell))
 
 
 def is_unmeasured(cell: str) -> bool:
-    return is_blank(cell) or bool(_NO_MEASUREMENT.fullmatch(cell))
+    return not cell[-1:].isdigit() and (is_blank(cell) or bool(re.fullmatch(_NO_MEASUREMENT, cell)))
 
 
-def are_whole(numbers: Iterable[Decimal]) -> bool:
-    return all(n.adjusted() < 30 and n == n.to_integral_value() for n in numbers)
+def plain_number(cell: str, decimal_comma: bool = False) -> str | None:
+    """The number as a board would read it, if the cell is one."""
+    if not cell.isascii():
+        cell = unicodedata.normalize("NFKC", cell).replace("\N{MINUS SIGN}", "-")
+    cell = cell.translate(_SWAP_MARKS) if decimal_comma else cell
+    if READING.fullmatch(cell):
+        return cell
+    grouped = re.fullmatch(_GROUPED, cell)
+    return cell.replace(grouped[1], "") if grouped else None
 
 
-def are_counts(numbers: Collection[Decimal]) -> bool:
-    """A few small whole numbers, such as a head count, say more as they are than as levels."""
-    distinct = set(numbers)
-    return (
-        len(distinct) <= _MOST_COUNTS
-        and are_whole(distinct)
-        and all(abs(number) <= _LARGEST_COUNT for number in distinct)
-    )
+def is_value(cell: str) -> bool:
+    """Whether a cell is a switch's state or a number, with any decimal mark or unit."""
+    if cell.lower() in SWITCH_WORDS or plain_number(cell) or plain_number(cell, True):
+        return True
+    return bool(re.match(r"[+-]?\d+([.,]\d+)? ?[%°]|[+-]?\d+[.,]\d+ ?\w+$", cell))
 
 
-class Notation:
-    """One way to write numbers: a decimal mark, and the other mark or a space between thousands."""
-
-    def __init__(self, mark: str, grouping: str) -> None:
-        self._mark = mark
-        self._grouped = re.compile(
-            rf"[+-]?[1-9]\d{{0,2}}([{grouping} '\u2019])\d{{3}}(\1\d{{3}})*(\{mark}\d+)?", re.ASCII
-        )
-        self._grouping = grouping
-
-    def read(self, cell: str) -> Decimal | None:
-        if not cell.isascii():
-            cell = unicodedata.normalize("NFKC", cell).replace("\N{MINUS SIGN}", "-")
-        plain = cell.replace(self._mark, ".")
-        if self._grouping not in cell and READING.fullmatch(plain):
-            return Decimal(plain)
-        if grouped := self._grouped.fullmatch(cell):
-            return Decimal(cell.replace(grouped[1], "").replace(self._mark, "."))
+def time_pattern(cell: str) -> str | None:
+    """The format of a cell that is plainly a date or a time; a bare number never plainly is."""
+    if len(cell) > 50 or "%" in cell or not re.search(_HINT_OF_TIME, cell):
         return None
+    for part, code in _TIME_PARTS:
+        cell = re.sub(part, code, cell, count=1)
+    return cell if re.fullmatch(_ONLY_TIME, cell) else None
 
 
-NOTATIONS = {"point": Notation(".", grouping=","), "comma": Notation(",", grouping=".")}
-
-
-def is_number(cell: str) -> bool:
-    return any(notation.read(cell) is not None for notation in NOTATIONS.values())
+def list_items(cell: str) -> list[str]:
+    """The items of `milk;tea`, `milk, tea` or `["milk", "tea"]`."""
+    inside = re.sub(r"^(?:frozenset\()?[\[{(](.*?)[\]})]+$", r"\1", cell)
+    parts = re.findall(r"""\s*(?:"([^"]*)"|'([^']*)'|([^,;|]+))""", inside)
+    return [name for part in parts if (name := "".join(part).strip())]

@@ -1,100 +1,120 @@
-"""The items that a column's cells give, by its role."""
+"""SQL for the wire names that a table's cells give, by their columns' roles."""
 
+import math
 import re
-from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache, partial
-from itertools import filterfalse, repeat
-from math import inf
+from decimal import Decimal
 
-from cfpmine_host.reading.cells import NOTATIONS, are_whole, tidy
-from cfpmine_host.reading.levels import Levels
-from cfpmine_host.reading.roles import Role, switch_state
+from cfpmine_host.errors import InputError
+from cfpmine_host.reading.cells import list_items, tidy
+from cfpmine_host.reading.columns import Column
+from cfpmine_host.reading.levels import SAMPLE_SIZE, Levels
+from cfpmine_host.reading.options import Options
+from cfpmine_host.reading.roles import GIVE_ITEMS, Role, Roles, having, switch_state
 from cfpmine_host.reading.source import Source
-from cfpmine_host.reading.survey import Column
-from cfpmine_host.reading.table import BadCell
+from cfpmine_host.reading.text import listed, quoted, shown
 
-ItemsOf = Callable[[Sequence[str]], Iterable[bytes]]
-"""From cells to as many wire names, empty where a cell gives no item."""
-
-_DIGIT = re.compile(r"\d")
-_REMEMBERED_CELLS = 2048
+_SAMPLE_CELLS = 1 << 20
+_EXACT_DIGITS = 15  # that a double always keeps
+_MOST_CODES = 20
 
 
-def item_maker(column: Column, role: Role, levels: Levels | None, source: Source) -> ItemsOf:
-    """A reading without `levels` stays raw."""
-    if not role.gives_items:
-        return partial(_no_items, column, role)
-    sensor = source.spellings.enter(column.name)
+class Items:
+    """What each column gives, which the notes then tell."""
 
-    def pair(value: str) -> bytes:
-        return source.item(f"{column.name}={value}", f"{sensor}={value}")
+    def __init__(self, roles: Roles, options: Options, source: Source) -> None:
+        self._words: dict[Column, str] = {}
+        self.readings: dict[Column, _Reading] = {}
+        for column, role in roles.items():
+            if role is Role.READING:
+                given = (edges for n, edges in options.edges.items() if column.is_among([n]))
+                self.readings[column] = _Reading(column, next(given, None), source)
+            elif role in GIVE_ITEMS:
+                self._words[column] = _word(column, role, source)
+            if role is not Role.READING and column is having(roles, role)[0]:
+                source.notes.append(f"{listed(c.name for c in having(roles, role))}: {role.value}")
+        self._columns = having(roles, *GIVE_ITEMS)
 
-    def switch(cell: str) -> bytes:
-        return source.item(column.name) if switch_state(column, cell) else b""
+    def line(self, raw: bool) -> str:
+        """A row's wire line."""
+        items = self._words | {c: r.raw if raw else r.level() for c, r in self.readings.items()}
+        return f"concat_ws(' ', {', '.join(items[column] for column in self._columns)})"
 
-    def whole(cell: str) -> bytes:
-        number = column.number(cell)
-        if number is None:
-            return b""
-        # 2.0 is 2, but the code 007 is not 7.
-        return pair(cell if cell.isdigit() or not are_whole([number]) else str(int(number)))
+    def values(self) -> str:
+        """What `merged_line` needs of each row."""
+        numbers = [f"{r.number} AS reading_{c.text}" for c, r in self.readings.items()]
+        words = ", ".join(["NULL", *self._words.values()])
+        return ", ".join([f"concat_ws(' ', {words}) AS words", *numbers])
 
-    def text(cell: str) -> bytes:
-        return b"" if column.is_blank(cell) else pair(cell)
-
-    def name(cell: str) -> bytes:
-        return b"" if column.is_blank(cell) else source.item(cell)
-
-    def reading(cell: str) -> bytes:
-        number = column.number(cell)
-        if number is None:
-            return b""
-        if levels:
-            return pair(levels.of(number))
-        return source.allow_name(f"{sensor}={str(number).lower()}".encode())
-
-    by_role = {Role.SWITCH: switch, Role.WHOLE: whole, Role.TEXT: text, Role.NAME: name}
-    make = by_role.get(role, reading)
-
-    def item(cell: str) -> bytes:
-        return make(tidy(cell))
-
-    quick = _by_floats(column, levels, pair, item) if levels else item
-    return partial(map, lru_cache(maxsize=_REMEMBERED_CELLS)(quick))
+    def merged_line(self) -> str:
+        """The wire line of several rows, in which a reading has the level of its mean."""
+        levels = [r.level_of(f"avg(reading_{c.text})") for c, r in self.readings.items()]
+        return f"trim(concat_ws(' ', {', '.join([sorted_line('words'), *levels])}))"
 
 
-def _by_floats(
-    column: Column, levels: Levels, pair: Callable[[str], bytes], exactly: Callable[[str], bytes]
-) -> Callable[[str], bytes]:
-    """A short cut for readings: rounding to a float never carries one across an edge.
-
-    It may carry one onto an edge, so those, and whatever is no plain number, go the exact way.
-    """
-    low_edge, mid_edge = map(float, levels)
-    low, mid, high = map(pair, ("low", "mid", "high"))
-    to_point = str.maketrans(",.", ".,") if column.notation is NOTATIONS["comma"] else None
-    missing = column.missing
-
-    def item(cell: str) -> bytes:
-        if missing and tidy(cell) in missing:
-            return b""
-        try:
-            value = float(cell.translate(to_point) if to_point else cell)
-        except ValueError:
-            return exactly(cell)
-        if -inf < value < low_edge:
-            return low
-        if low_edge < value < mid_edge:
-            return mid
-        return high if mid_edge < value < inf else exactly(cell)
-
-    return item
+def sorted_line(words: str) -> str:
+    distinct = f"list_sort(list_distinct(string_split(string_agg({words}, ' '), ' ')))"
+    return f"trim(array_to_string({distinct}, ' '))"
 
 
-def _no_items(column: Column, role: Role, cells: Sequence[str]) -> Iterable[bytes]:
-    """Times and row numbers are not read, but a word among them marks a row that is no sample."""
-    for cell in map(tidy, filterfalse(_DIGIT.search, cells)):
-        if not column.is_unmeasured(cell):
-            what = "time" if role is Role.TIME else "row number"
-            raise BadCell(column.index, cell, f"is no {what}; delete any row of totals or remarks")
-    return repeat(b"", len(cells))
+def level_of_mean(mean: str, names: str, edges: list[str]) -> str:
+    """The margin keeps the mean of readings that are all on an edge from rounding past it."""
+    return _level(names, [f"{mean} > {edge} + abs({edge}) * 1e-12" for edge in edges])
+
+
+def _level(names: str, is_above: list[str]) -> str:
+    return f"{names}[1 + ({is_above[0]})::INTEGER + ({is_above[1]})::INTEGER]"
+
+
+def _word(column: Column, role: Role, source: Source) -> str:
+    def item(cell: str) -> str | None:
+        if column.is_blank(text := tidy(cell)):
+            return None
+        if role is Role.SWITCH:
+            return source.item(column.name) if switch_state(column, text) else None
+        if role is Role.LIST:
+            return " ".join(map(source.item, list_items(text))) or None
+        if role is Role.WHOLE and not text.isdigit():  # 2.0 is 2, but the code 007 is not 7
+            if not (number := column.checked_number(cell)):
+                return None
+            text = f"{float(number):.15g}"
+        return source.item(text) if role is Role.NAME else source.pair(column.name, text)
+
+    return column.table.lookup(column.text, item)
+
+
+class _Reading:
+    def __init__(self, column: Column, given: Levels | None, source: Source) -> None:
+        self._column, self._bind = column, column.table.bind
+        if not column.numbers and not given:
+            raise InputError(f"--level: column {shown(column.name)} holds no numbers")
+        self._text = column.number_text(column.checked_number)
+        self.number = f"TRY_CAST({self._text} AS DOUBLE)"
+        self.raw = f"{self._bind(source.item(column.name) + '=')} || trim({self._text})"
+        self._levels = given or Levels.fit(self._sample())
+        self._names = self._bind(source.add_levels(column.name, self._levels))
+        if not given and column.is_whole and len(set(column.numbers)) <= _MOST_CODES:
+            source.notes[-1] += f"; if these are codes, give --text {quoted(column.name)}"
+
+    def level(self) -> str:
+        return _level(self._names, [*map(self._is_above, self._levels)])
+
+    def level_of(self, mean: str) -> str:
+        return level_of_mean(mean, self._names, [self._bind(float(e)) for e in self._levels])
+
+    def _sample(self) -> list[float]:
+        table = self._column.table
+        size = min(SAMPLE_SIZE, _SAMPLE_CELLS // len(table.names))
+        every = math.ceil(self._column.filled / size)
+        numbers = f"SELECT {self.number} AS number FROM cells WHERE hash(rowid) % {every} = 0"
+        sample = f"SELECT list(number) FROM ({numbers}) WHERE number NOT NULL"
+        return table.run(sample)[0][0] or self._column.numbers
+
+    def _is_above(self, edge: Decimal) -> str:
+        """A reading with many digits may round onto an edge, so then its own digits decide."""
+        number, bound = self.number, self._bind(float(edge))
+        if self._column.longest <= _EXACT_DIGITS:
+            return f"{number} > {bound}"
+        digits = f"trim(regexp_replace({self._text}, '[eE].*|[^0-9]', '', 'g'), '0')"
+        own = self._bind(re.sub(r"\D", "", f"{edge:f}").strip("0"))
+        beyond = f"{digits} != {own} AND starts_with({digits}, {own}) = {edge >= 0}"
+        return f"CASE WHEN {number} = {bound} THEN {beyond} ELSE {number} > {bound} END"

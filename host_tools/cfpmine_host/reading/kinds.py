@@ -1,126 +1,102 @@
 """Telling what kind of file this is. Where it could be either of two, the user decides."""
 
 import re
-from collections.abc import Sequence
 from itertools import zip_longest
 
 from cfpmine_host.errors import InputError
-from cfpmine_host.reading import spmf
-from cfpmine_host.reading.cells import is_blank, is_number
-from cfpmine_host.reading.header import find_header, is_time, is_value
+from cfpmine_host.reading.cells import SWITCH_WORDS, is_blank, is_value, time_pattern
+from cfpmine_host.reading.files import File
 from cfpmine_host.reading.options import Options
-from cfpmine_host.reading.sheet import Row, Sheet, extent
-from cfpmine_host.reading.text import TextFile, listed
-from cfpmine_host.reading.times import Shape, shape_of
+from cfpmine_host.reading.sheet import Row, Sheet, extent, most_have
+from cfpmine_host.reading.text import listed
 
-ITEM_COLUMN = re.compile(r"(item|product|article)[ _]?\d+", re.IGNORECASE)
-
-_SURELY_A_COLUMN = re.compile(rf"timestamp|datetime|time|{ITEM_COLUMN.pattern}", re.IGNORECASE)
-_SHEET_SUFFIXES = (".csv", ".tsv", ".tab")
-_FOREIGN_SUFFIXES = (".xlsx", ".xls", ".ods", ".json", ".jsonl", ".parquet", ".gz", ".zip")
-_CAPTURE = re.compile(r'^\{"type": ?"(report|event|status|itemset)"', re.MULTILINE)
-_OPENING_CHARACTERS = 1 << 14
-_CONVINCING_ROWS = 20
+ITEM_COLUMN = r"(item|product|article)[ _]?\d+"
+CONVINCING_ROWS = 20
 
 
-def find_kind(file: TextFile, options: Options, notes: list[str]) -> str:
+def find_kind(file: File, options: Options, notes: list[str]) -> str:
     """Any table is valid wire lines too, so a file is lines unless named or shown otherwise."""
-    suffix = file.path.suffix.lower()
-    if options.kind:
-        return options.kind
-    with file.open(errors="replace") as text:
-        opening = text.read(_OPENING_CHARACTERS)
-    if _CAPTURE.search(opening):
-        raise InputError("this is the firmware's output, not its input; use `cfpmine show`")
-    if suffix in _FOREIGN_SUFFIXES:
-        raise InputError(f"{suffix} files cannot be read; unpack it, or save it as CSV")
-    if options.imply_table:
-        return "table"
-    if suffix == ".spmf" or spmf.SIGNATURE.search(opening):
+    choices = (options.columns, options.ignore, options.where, options.text, options.names)
+    if options.kind or any((*choices, options.group, options.step, options.time, file.has_header)):
+        return options.kind or "table"
+    opening = file.opening()[: 1 << 13]
+    if file.suffix == ".spmf" or re.search(rb"(?m)^@(CONVERTED_FROM_|ITEM=\d+=)", opening):
         return "spmf"
-    if suffix in _SHEET_SUFFIXES or options.separator or options.decimal or options.skip:
+    if file.suffix in (".csv", ".tsv", ".tab") or options.separator or options.skip:
         return _kind_of_sheet(Sheet(file, options), options)
-    return _kind_of_text(file, opening, options, notes)
-
-
-def _kind_of_text(file: TextFile, opening: str, options: Options, notes: list[str]) -> str:
-    data = re.sub(r"(?m)^#.*", "", opening)
-    if not re.search(r"[\t,;|]", data):
+    # Names and whole numbers alone, parted by spaces, need no closer look.
+    if not re.search(
+        rb"[\t,;|]|[ \n]-?\d+[-.:/]\d|\A[^\d]*\n[\d \n]+\Z| (?i:off|false)\b", opening
+    ):
         return "lines"
     try:
-        sheet = Sheet(file, options)
+        sheet = Sheet(File(file.label, lambda: [file.opening()]), options)
     except InputError:
         return "lines"
-    header = find_header(sheet)
-    body = [row for number, row in sheet.head if header and number > header.last_line]
-    if header and header.certain and len(body) > 1 and _fit_under(header.cells, body):
-        if all({Shape.MOMENT, Shape.DATE} & set(map(shape_of, row)) for row in body):
-            return "table"
+    header = sheet.header
+    headed = header and header.certain and _fit_under(header.cells, sheet.body)
+    if most_have(_is_measured, sheet.body) or (headed and any(map(_is_no_basket, sheet.body))):
+        return "table"
+    if header and headed:
         notes.append(f"read as lines of items; if line {header.line} is a header, add --kind table")
-    elif re.search(r"[^\W\d] [^\W\d]", data):
+    elif (
+        sheet.separator != " " and re.search(rb"[a-z] [a-z]", opening) and len(sheet.head[0][1]) > 1
+    ):
         notes.append("spaces part items here too; --kind baskets keeps names that hold a space")
     return "lines"
 
 
 def _kind_of_sheet(sheet: Sheet, options: Options) -> str:
-    rows = [row for _, row in sheet.head]
-    if not rows:
-        return "baskets"
-    header = find_header(sheet, first_row=options.skip is not None)
-    if options.level or (header and any(map(_SURELY_A_COLUMN.fullmatch, header.cells))):
-        return "table"
+    header, body = sheet.header, sheet.body
     if header is None:
-        return "table" if any(map(_is_no_basket, rows)) else "baskets"
-    body = [row for number, row in sheet.head if number > header.last_line]
-    if max(map(extent, rows)) == 1 and not header.certain:
-        if any(" " in row[0] for row in rows):
-            raise InputError(
-                "a line may be several items parted by spaces, or one item; "
-                "give --kind lines or --kind baskets"
-            )
-        return "baskets"
+        return "table" if any(map(_is_no_basket, body)) else "baskets"
+    top = header.cells
+    surely_a_column = f"(?i)timestamp|datetime|time|items|{ITEM_COLUMN}"
+    if options.level or options.decimal or any(re.fullmatch(surely_a_column, n) for n in top):
+        return "table"
     if header.certain:
-        names = {name for name in header.cells if not is_blank(name)}
-        data = [row for row in body if row != header.cells]
-        heads_them = _fit_under(header.cells, data) and all(map(names.isdisjoint, data))
+        names = {name for name in top if not is_blank(name)}
+        data = [row for row in body if row != top]
+        heads_them = _fit_under(top, data) and all(map(names.isdisjoint, data))
         return "table" if data and (heads_them or any(map(_is_no_basket, data))) else "baskets"
-    if kind := _kind_of_words(header.cells, body, rows):
+    if max(map(extent, [top, *body])) == 1:
+        if any(" " in row[0] for row in [top, *body]):
+            problem = "a line may be several items parted by spaces, or one item"
+            raise InputError(f"{sheet.file.label}: {problem}; give --kind lines or --kind baskets")
+        return "baskets"
+    if kind := _kind_of_words(top, body):
         return kind
-    raise InputError(
-        f"line {header.line} ({listed(filter(None, header.cells), 4)}) may name a table's "
-        "columns or be a basket of items; give --kind table or --kind baskets"
-    )
+    problem = f"{listed(filter(None, top), 4)} may name a table's columns or be a basket of items"
+    raise sheet.file.refusal(header.line, f"{problem}; give --kind table or --kind baskets")
 
 
-def _kind_of_words(top: Row, body: Sequence[Row], rows: Sequence[Row]) -> str | None:
+def _kind_of_words(top: Row, body: list[Row]) -> str | None:
     """A header's names never come again, and its rows are full; baskets are the reverse."""
-    columns = [
-        [cell for cell in column if not is_blank(cell)]
-        for column in zip_longest(*body, fillvalue="")
-    ]
+    columns = [[*filter(None, column)] for column in zip_longest(*body, fillvalue="")]
     values = set().union(*columns)
     if not values.isdisjoint(top) or not _fit_under(top, body):
         return "baskets"
-    short = sum(extent(row) < extent(top) for row in rows)
-    has_holes = any("" in row[: extent(row)] for row in body)
-    wander = sum(len(set(column)) for column in columns) > len(values)
-    if short * 4 > len(rows) and not has_holes:
-        ragged = len(set(map(len, rows))) > 1 or len(set(map(extent, rows))) > 2
+    short = sum(extent(row) < extent(top) for row in body)
+    if short * 4 > len(body) + 1 and not any("" in row[: extent(row)] for row in body):
+        wander = sum(len(set(column)) for column in columns) > len(values)
+        ragged = len({*map(len, [top, *body])}) > 1 or len({*map(extent, [top, *body])}) > 2
         return "baskets" if wander or ragged else None
     repeat = len(body) > 2 and all(len(set(column)) < len(column) for column in columns if column)
-    return "table" if repeat or len(body) >= _CONVINCING_ROWS else None
+    return "table" if repeat or len(body) >= CONVINCING_ROWS else None
 
 
-def _fit_under(header: Row, body: Sequence[Row]) -> bool:
+def _fit_under(header: Row, body: list[Row]) -> bool:
     """Whether nearly every row has a name above each of its cells."""
     return sum(extent(row) > extent(header) for row in body) * 10 <= len(body)
 
 
+def _is_measured(cell: str) -> bool:
+    return bool(re.fullmatch(r"[+-]?\d+\.\d+(e[+-]?\d+)?", cell) or time_pattern(cell))
+
+
 def _is_no_basket(row: Row) -> bool:
-    """Baskets hold no times or measurements, and no value twice."""
+    """Baskets hold no times, measurements or switches, and no value twice."""
     values = [cell for cell in row if is_value(cell)]
-    return (
-        any(map(is_time, row))
-        or any(is_number(cell) and not re.fullmatch(r"\d+(\.0)?", cell) for cell in values)
-        or (len(values) > 2 and set(values) <= {"0", "1"})
-    )
+    if any(cell.lower() in SWITCH_WORDS or not re.fullmatch(r"\d+(\.0)?", cell) for cell in values):
+        return True
+    return any(map(time_pattern, row)) or (len(values) > 2 and set(values) <= {"0", "1"})

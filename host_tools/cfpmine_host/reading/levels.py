@@ -8,8 +8,10 @@ from typing import NamedTuple, Self
 from cfpmine_host.errors import InputError
 
 READING = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,9})?", re.ASCII)
+SAMPLE_SIZE = 20_000  # readings are enough to fit edges to
 
 _EDGE_DIGITS = 8
+_MOST_COUNTS, _LARGEST_COUNT = 8, 15
 # Upwards, so that the reading an edge was taken from stays in the level below it.
 _EDGE_ROUNDING = Context(prec=_EDGE_DIGITS, rounding=ROUND_CEILING, traps=[])
 
@@ -33,7 +35,7 @@ class Levels(NamedTuple):
         return cls(low, mid)
 
     @classmethod
-    def fit(cls, readings: Iterable[Decimal]) -> Self:
+    def fit(cls, readings: Iterable[float]) -> Self:
         """Thirds, moved where one common value would leave everything in a single level."""
         ordered = sorted(readings)
         values = list(dict.fromkeys(ordered))
@@ -43,7 +45,7 @@ class Levels(NamedTuple):
             low = min(low, mid)
         elif low == mid:
             low = max(low - 1, 0)
-        return cls(_EDGE_ROUNDING.plus(values[low]), _EDGE_ROUNDING.plus(values[mid]))
+        return cls(*(_EDGE_ROUNDING.create_decimal(repr(values[at])) for at in (low, mid)))
 
     def of(self, reading: Decimal) -> str:
         return "low" if reading <= self.low else "mid" if reading <= self.mid else "high"
@@ -61,6 +63,12 @@ class Levels(NamedTuple):
     def __str__(self) -> str:
         low, mid = self.edges
         return f"low <= {low} < high" if low == mid else f"low <= {low} < mid <= {mid} < high"
+
+
+def are_counts(numbers: set[float]) -> bool:
+    """A few small whole numbers, such as a head count, say more as they are than as levels."""
+    small = range(-_LARGEST_COUNT, _LARGEST_COUNT + 1)
+    return len(numbers) <= _MOST_COUNTS and numbers.issubset(small)
 
 
 def _spelled(edge: Decimal) -> str:

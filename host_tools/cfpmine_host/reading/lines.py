@@ -1,101 +1,66 @@
-"""Files that are wire lines already, FIMI files among them, read by the firmware's rules."""
+"""Wire lines by the firmware's rules, handled a block at a time with bulk operations."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-from cfpmine_host.errors import InputError
-from cfpmine_host.reading.source import EMPTY_STEP, Source
-from cfpmine_host.reading.text import TextFile
+from cfpmine_host.reading.files import NOT_UTF_8, File
+from cfpmine_host.reading.text import quoted
 
-_BLOCK_CHARACTERS = 1 << 16
-_LONGEST_LINE = 1 << 21
+EMPTY_STEP = b"-"
+USUAL_LIMITS = {"max_name": 63, "max_items": 100}
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_OTHER_SEPARATORS = b"\t,;"
-_TO_SPACES = bytes.maketrans(_OTHER_SEPARATORS, b"   ")
+_HIGHEST_LIMIT = 1000
+_SEPARATORS = b"\t,;"
+_TO_SPACES = bytes.maketrans(_SEPARATORS, b"   ")
+_ODD_START = re.compile(rb"\n[\n #!]")
 _NAME_BYTES = bytes(byte for byte in range(256) if byte not in b" \n")
-_TO_OUTLINE = b"".join(
-    b" " if byte in b" \n" else b"\0" if byte < 0x20 or byte == 0x7F else b"x"
-    for byte in range(256)
-)
+_CONTROLS = bytes([*range(9), *range(11, 32), 127])
+_TO_OUTLINE = bytes(32 if b in b" \n" else 0 if b in _CONTROLS else 120 for b in range(256))
 
 
-def read_lines(file: TextFile, source: Source) -> Iterator[bytes]:
-    """Most blocks pass a few scans at C speed; only the others are taken apart line by line."""
-    for number, text in numbered_blocks(file):
-        yield _tidy_block(text, source) or each_line(
-            number, text, lambda line: _tidy_line(line, file, source)
-        )
+def tidy_blocks(file: File) -> Iterator[bytes]:
+    """A line a transaction, with names parted by spaces; usually the file's own bytes."""
+    for number, block in file.blocks():
+        if any(separator in block for separator in _SEPARATORS):
+            block = block.translate(_TO_SPACES)
+        if not block.isascii() or b"\0" in block or b"\x03" in block:
+            _refuse_bad_text(file, number, block)
+        if block.startswith((b"\n", b" ", b"#", b"!")) or _ODD_START.search(block):
+            if command := re.search(rb"(?m)^!", block):
+                line = number + block.count(b"\n", 0, command.start())
+                raise file.refusal(line, "starts with '!', which marks a command and never data")
+            block = re.sub(rb"\n(#.*| *)(?=\n)", b"", b"\n" + block)[1:]
+        if block:
+            yield block
 
 
-def numbered_blocks(file: TextFile) -> Iterator[tuple[int, str]]:
-    """Whole LF-ended lines, with the number of the first. Undecodable bytes become surrogates."""
-    number = 1
-    with file.open(errors="surrogateescape") as text:
-        while block := text.read(_BLOCK_CHARACTERS):
-            rest = text.readline(_LONGEST_LINE)
-            if len(rest) == _LONGEST_LINE:
-                number += block.count("\n")
-                raise InputError(f"line {number}: longer than {_LONGEST_LINE:,} characters")
-            block += rest
-            yield number, block if block.endswith("\n") else block + "\n"
-            number += block.count("\n")
-
-
-def each_line(first: int, block: str, convert: Callable[[str], bytes]) -> bytes:
-    """Convert a block's lines, and put the line's number on any refusal."""
-    lines = []
-    for number, line in enumerate(block.split("\n")[:-1], first):
-        try:
-            lines.append(convert(line))
-        except InputError as error:
-            raise InputError(f"line {number}: {error}") from None
-    return b"".join(lines)
-
-
-def split_line(line: str, file: TextFile) -> list[bytes]:
-    try:
-        data = line.encode()
-    except UnicodeError:
-        raise InputError(file.undecodable) from None
-    if control := _CONTROL.search(line):
-        hint = "; UTF-16 text needs --encoding utf-16" if control[0] == "\0" else ""
-        raise InputError(f"holds the control character {ord(control[0]):#04x}{hint}")
-    return data.translate(_TO_SPACES).split()
-
-
-def _tidy_line(line: str, file: TextFile, source: Source) -> bytes:
-    if line.startswith("!"):
-        raise InputError("starts with '!', which marks a command and never data")
-    names = [] if line.startswith("#") else split_line(line, file)
-    if not names:
-        return b""
-    return source.line(() if names == [EMPTY_STEP] else map(source.allow_name, names))
-
-
-def _tidy_block(text: str, source: Source) -> bytes | None:
-    """The block with its separators evened out, if none of its lines needs a closer look."""
-    try:
-        block = text.encode()
-    except UnicodeError:
-        return None
-    if any(separator in block for separator in _OTHER_SEPARATORS):  # far quicker than translating
+def measure(file: File) -> dict[str, int]:
+    """The limits that the lines need. Raises InputError for one that no setting would admit."""
+    longest, widest = USUAL_LIMITS.values()
+    for first, block in file.blocks():
         block = block.translate(_TO_SPACES)
-    if not text.isascii() and _CONTROL.search(text):
-        return None
-    if _is_tidy(block, source):
-        return block
-    block = block.replace(b"  ", b" ").replace(b" \n", b"\n")
-    return block if _is_tidy(block, source) else None
+        outline = block.translate(_TO_OUTLINE)  # an x for each byte of a name
+        if b"\0" in outline:
+            _refuse_bad_text(file, first, block)
+        gaps = block.translate(None, _NAME_BYTES)
+        if b"x" * (longest + 1) not in outline and b" " * widest not in gaps:
+            continue
+        for number, line in enumerate(block.split(b"\n"), first):
+            names = set() if line.startswith(b"#") else set(line.split())
+            name = max(names, key=len, default=b"")
+            longest, widest = max(longest, len(name)), max(widest, len(names))
+            if longest > _HIGHEST_LIMIT:
+                problem = f"{quoted(name.decode())} is longer than {_HIGHEST_LIMIT:,} bytes"
+                raise file.refusal(number, problem)
+            if widest > _HIGHEST_LIMIT:
+                raise file.refusal(number, f"{widest:,} items; the most is {_HIGHEST_LIMIT:,}")
+    return {"max_name": longest, "max_items": widest}
 
 
-def _is_tidy(block: bytes, source: Source) -> bool:
-    lines = b"\n" + block
-    outline = lines.translate(_TO_OUTLINE)  # an x for each byte of a name, a space for each gap
-    return not (
-        b"\0" in outline
-        or b"  " in outline
-        or b"x" * (source.max_name + 1) in outline
-        or any(mark in lines and b"\n" + mark in lines for mark in (b"#", b"!"))
-        or b" " * source.max_items in lines.translate(None, _NAME_BYTES)
-    )
+def _refuse_bad_text(file: File, first: int, block: bytes) -> None:
+    text = block.decode(errors="surrogateescape")
+    for bad in re.finditer("[\x00-\x08\x0b-\x1f\x7f-\x9f\udc80-\udcff]", text):
+        if text[text.rfind("\n", 0, bad.start()) + 1] != "#":
+            control = f"holds the control character {ord(bad[0]):#04x}"
+            line = first + text.count("\n", 0, bad.start())
+            raise file.refusal(line, control if bad[0] < "\udc80" else NOT_UTF_8)

@@ -8,12 +8,13 @@ from datetime import timedelta
 from cfpmine_host.errors import InputError
 from cfpmine_host.reading.levels import Levels
 
-KINDS = ("lines", "spmf", "baskets", "table")
-DECIMAL_MARKS = ("point", "comma")
-TIME_FORMATS = ("dmy", "mdy", "ymd", "s", "ms", "us", "ns", "days")
-SECONDS_IN = {"ms": 0.001, "s": 1, "m": 60, "min": 60, "h": 3600, "d": 86400, "w": 604800}
-
-_OPTIONS_OF = {"lines": ("level",), "spmf": (), "baskets": ("separator", "skip", "missing")}
+CHOICES = {
+    "kind": ("lines", "spmf", "baskets", "table"),
+    "decimal": ("point", "comma"),
+    "time_format": ("dmy", "mdy", "ymd", "s", "ms", "us", "ns", "days"),
+}
+_SECONDS_IN = {"ms": 0.001, "s": 1, "m": 60, "min": 60, "h": 3600, "d": 86400, "w": 604800}
+_OPTIONS_OF = {"lines": ("level",), "baskets": ("separator", "skip", "missing")}
 
 
 def parse_duration(text: str | timedelta) -> timedelta:
@@ -21,9 +22,9 @@ def parse_duration(text: str | timedelta) -> timedelta:
     if isinstance(text, timedelta):
         text = f"{text.total_seconds():f}"
     match = re.fullmatch(r"([0-9]{1,8}(?:\.[0-9]+)?) ?([a-z]*)", str(text).lower())
-    if not match or (match[2] or "s") not in SECONDS_IN:
+    if not match or (match[2] or "s") not in _SECONDS_IN:
         raise InputError(f"{text!r} is not a length of time, such as 30s, 5m or 24h")
-    return timedelta(seconds=float(match[1]) * SECONDS_IN[match[2] or "s"])
+    return timedelta(seconds=float(match[1]) * _SECONDS_IN[match[2] or "s"])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,13 +58,13 @@ class Options:
         for field in fields(self):
             if field.default == () and isinstance(value := getattr(self, field.name), str):
                 object.__setattr__(self, field.name, (value,))
-        for name, choices in (("kind", KINDS), ("decimal", DECIMAL_MARKS)):
+        for name, choices in CHOICES.items():
             if getattr(self, name) not in (None, *choices):
-                raise InputError(f"--{name} is one of {', '.join(choices)}")
-        if self.separator in ("tab", r"\t"):
-            object.__setattr__(self, "separator", "\t")
-        if self.separator is not None and not re.fullmatch(r'[^"\r\n]', self.separator):
-            raise InputError("--separator is one character, such as ';', or the word tab")
+                raise InputError(f"--{name.replace('_', '-')} is one of {', '.join(choices)}")
+        if self.separator and not re.fullmatch(r'[^"\r\n]|tab|\\t|space', self.separator):
+            raise InputError("--separator is one character, such as ';', or the word tab or space")
+        if (self.group and self.step) or (self.end and self.duration):
+            raise InputError("--group does not go with --step, nor --end with --duration")
         if self.step is not None and (str(self.step).isdigit() or not parse_duration(self.step)):
             raise InputError("--step is a length with its unit, such as 30s, 5m or 1h")
         if self.skip and self.skip < 0:
@@ -93,23 +94,15 @@ class Options:
         if isinstance(self.level, Mapping):
             given = [(name, ",".join(map(str, edges))) for name, edges in self.level.items()]
         else:
-            given = [
-                text.rpartition("=")[::2] if "=" in text else (text, "") for text in self.level
-            ]
+            given = [one.rpartition("=")[::2] if "=" in one else (one, "") for one in self.level]
         return {name: Levels.parse(edges) if edges else None for name, edges in given}
-
-    @property
-    def imply_table(self) -> bool:
-        choices = (self.columns, self.ignore, self.where, self.text, self.names, self.group)
-        return any((*choices, self.step, self.time))
 
     def check_for(self, kind: str) -> None:
         """Refuse an option that would do nothing, since its user expects otherwise."""
+        usable = ("kind", "encoding", *_OPTIONS_OF.get(kind, ()))
         for field in fields(self):
-            if not getattr(self, field.name):
-                continue
-            option = "--" + field.name.replace("_", "-")
-            if kind != "table" and field.name not in ("kind", "encoding", *_OPTIONS_OF[kind]):
-                raise InputError(f"{option} has no meaning in a file read as {kind}; see --kind")
-            if field.name in ("end", "duration", "trim") and not self.step:
+            option, given = "--" + field.name.replace("_", "-"), getattr(self, field.name)
+            if given and kind != "table" and field.name not in usable:
+                raise InputError(f"{option} has no meaning in data read as {kind}; see --kind")
+            if given and field.name in ("end", "duration", "trim") and not self.step:
                 raise InputError(f"{option} needs --step")

@@ -1,32 +1,25 @@
-"""Deciding what each column of a table is."""
+"""Deciding what each column of a table is. The patterns match the words of a column's name."""
 
 import re
-from collections.abc import Sequence
 from enum import Enum
 from itertools import pairwise
 
 from cfpmine_host.errors import InputError
-from cfpmine_host.reading.cells import SWITCH_WORDS, are_counts, are_whole
-from cfpmine_host.reading.kinds import ITEM_COLUMN
+from cfpmine_host.reading.cells import SWITCH_WORDS, list_items
+from cfpmine_host.reading.columns import MOST_VALUES, Column
+from cfpmine_host.reading.kinds import CONVINCING_ROWS, ITEM_COLUMN
+from cfpmine_host.reading.levels import are_counts
 from cfpmine_host.reading.options import Options
-from cfpmine_host.reading.survey import MOST_VALUES, Column
-from cfpmine_host.reading.table import Table
 from cfpmine_host.reading.text import quoted
-from cfpmine_host.reading.times import unix_unit
+from cfpmine_host.reading.times import END, is_time
 
-_TIME_WORDS = {"time", "timestamp", "datetime", "date", "epoch", "ts", "uptime", "elapsed"}
-_TIME_WORDS |= {"millis", "micros"}
-_TIME_NAME_WORDS = _TIME_WORDS | {"t", "s", "ms", "sec", "seconds", "unix", "utc", "stamp"}
-_CALENDAR_NAMES = {"year", "month", "day", "hour", "minute", "second"}
-_SPAN_WORDS = {"start", "begin", "end", "stop", "from", "to", "on", "off", "at"}
-_ROW_NAME = re.compile(
-    r"column1|unnamed: 0|#|n|(row|line|sample|record|seq)?[ _]?(id|no|nr|num)?\.?"
-)
-_ROW_WORDS = {"index", "idx", "row", "id", "sequence"}
-_CODE_WORDS = {"id", "code", "num", "no", "nr", "type", "mode"}
-_EVENT_NAMES = {"name", "event", "alarm", "fault", "error", "sensor", "device", "channel"}
-_VALUE_NAMES = {"state", "status", "value", "reading"}
-_CONVINCING_ROWS = 20
+_ORDER = r"(order|transaction|invoice|basket|receipt|bill|cart|tid)( ?(id|no|nr|num|number))?"
+_PRODUCT = r"(item|product|article)( ?(id|name|description))?|description"
+_SENSOR = r"((entity|sensor|tag|device|channel|topic|point|signal|metric|field|event|alarm|item)"
+_SENSOR += r"( ?(id|name))?|name|fault|error)"
+_STATES = ("(new )?state", "condition", "status", "value", "reading")
+_ROW = r"column 1|unnamed 0|n|(row|line|sample|record|seq|sequence|index|idx)? ?(id|no|nr|num)?"
+_CODE = r"(.* )?(id|code|num|no|nr|type|mode|warning|alarm|fault)s?"
 
 
 class Role(Enum):
@@ -34,127 +27,160 @@ class Role(Enum):
 
     TIME = "time, no item"
     ROW_NUMBER = "row number, no item"
+    DURATION = "how long a row lasts"
+    GROUP = "rows that agree here are one transaction"
     EMPTY = "empty"
     FREE_TEXT = "too many different values, left out unless named in --columns"
     LEFT_OUT = "left out"
+    SENSOR = "names what changes its state"
+    STATE = "each state holds until the next row of that name"
     SWITCH = "switch, an item when on"
     WHOLE = "count or code, column=value"
     TEXT = "text, column=value"
     NAME = "each value is an item"
+    LIST = "each cell lists items"
     READING = "reading"
 
-    @property
-    def gives_items(self) -> bool:
-        return self in (Role.SWITCH, Role.WHOLE, Role.TEXT, Role.NAME, Role.READING)
+
+GIVE_ITEMS = (Role.SWITCH, Role.WHOLE, Role.TEXT, Role.NAME, Role.LIST, Role.READING)
+Roles = dict[Column, Role]
 
 
-def assign_roles(table: Table, columns: Sequence[Column], options: Options) -> list[Role]:
-    times = table.find_all(filter(None, (options.time, options.end)))
-    forced = dict.fromkeys(table.find_all(options.text), Role.TEXT)
-    forced |= {table.find(name): Role.READING for name in options.edges}
-    chosen = table.find_all(options.columns)
-    ignored = table.find_all(options.ignore)
+def having(roles: Roles, *wanted: Role) -> list[Column]:
+    return [column for column, role in roles.items() if role in wanted]
+
+
+def assign_roles(columns: list[Column], options: Options) -> Roles:
+    def named(*lists: str | None) -> list[Column]:
+        names = columns[0].table.find_all(lists)
+        return [column for name in names for column in columns if column.name == name]
+
+    chosen = named(*options.columns)
+    forced = dict.fromkeys(named(*options.text), Role.TEXT)
+    forced |= dict.fromkeys(named(*options.ignore), Role.LEFT_OUT)
+    forced |= dict.fromkeys(named(options.time, options.end), Role.TIME)
+    forced |= dict.fromkeys(named(options.duration), Role.DURATION)
+    forced |= dict.fromkeys(named(*options.group), Role.GROUP)
+    roles = {c: forced.get(c) or _natural_role(c, columns, options, c in chosen) for c in columns}
     # A column held to one value by --where would be in every transaction.
-    pinned = [table.find(column) for column, _, wanted in options.conditions if wanted]
-
-    def role(column: Column) -> Role:
-        index = column.index
-        asked_for = index in chosen or index in forced
-        if index in times:
-            return Role.TIME
-        if index in ignored:
-            return Role.LEFT_OUT
-        natural = forced.get(index) or _natural_role(column, table, options, asked_for)
-        if natural.gives_items and index not in chosen:
-            if chosen or (pinned.count(index) == 1 and not asked_for):
-                return Role.LEFT_OUT
-        return natural
-
-    roles = list(map(role, columns))
-    giving = [index for index, role in enumerate(roles) if role.gives_items]
-    if not giving:
+    wanted = named(*(name for name, _, keep in options.conditions if keep))
+    for column in having(roles, *GIVE_ITEMS, Role.FREE_TEXT):
+        pinned = wanted.count(column) == 1 and column not in forced
+        if column not in chosen and (chosen or pinned):
+            roles[column] = Role.LEFT_OUT
+    if options.step and not options.end and (states := _state_roles(roles, wanted)):
+        return states
+    forced = dict.fromkeys(named(*options.edges), Role.READING) | forced
+    roles |= {column: role for column, role in forced.items() if role is Role.READING}
+    if options.step or options.group:
+        _find_names(roles, forced, options)
+    if not having(roles, *GIVE_ITEMS):
         raise InputError("no column gives an item; choose some with --columns or --text")
-    if options.step and not chosen:
-        _refuse_name_and_value([columns[index] for index in giving if index not in pinned], roles)
-    # The one column that names an event log's events needs no "column=" before them.
-    naming = [index for index in giving if columns[index].name.lower() in _EVENT_NAMES] or giving
-    if options.step and len(naming) == 1 and naming[0] not in forced:
-        if roles[naming[0]] is Role.TEXT:
-            roles[naming[0]] = Role.NAME
     return roles
 
 
+def refuse_other_logs(roles: Roles, options: Options) -> None:
+    """Read a row at a time, these would show nothing happening together."""
+    giving, times = having(roles, *GIVE_ITEMS), having(roles, Role.TIME)
+    otherwise = "or --kind table to take each row as a transaction"
+    for order in (c for c in roles if c.is_named(_ORDER) and len(c.values) < c.filled):
+        if len({*giving} - {order}) == 1 or any(column.is_named(_PRODUCT) for column in roles):
+            advice = f"give --group {quoted(order.name)}, {otherwise}"
+            raise InputError(f"this looks like a row for each item of a basket: {advice}")
+    lone_text = [roles[column] for column in giving] == [Role.TEXT] and not options.text
+    has_end = len({column.has_word(END) for column in times}) == 2
+    if times and (lone_text or has_end or (len(giving) == 2 and _state_roles(roles, []))):
+        advice = f"give the length of a time step, such as --step 5m, {otherwise}"
+        raise InputError(f"this looks like a log of events or states: {advice}")
+
+
+def _state_roles(roles: Roles, pinned: list[Column]) -> Roles | None:
+    """The roles in a log whose rows each give a time, a name and its state, if this is one."""
+    giving = having(roles, *GIVE_ITEMS, Role.FREE_TEXT)
+    state = next((c for name in _STATES for c in giving if c.is_named(name)), None)
+    others = [column for column in giving if column is not state]
+    sensors = [column for column in dict.fromkeys(others + pinned) if column.is_named(_SENSOR)]
+    if not sensors and len(others) == 1 and roles[others[0]] is Role.TEXT:
+        sensors = others
+    # Home Assistant adds columns for some entities' attributes; other readings make a wide table.
+    wide = any(roles[c] is Role.READING for c in others if c not in sensors)
+    if not state or not sensors or (wide and not sensors[0].is_named("entity id")):
+        return None
+    if having(roles, Role.DURATION) or any(c.has_word(END) for c in having(roles, Role.TIME)):
+        return None
+    left_out = dict.fromkeys(others, Role.LEFT_OUT)
+    return roles | left_out | dict.fromkeys(sensors, Role.SENSOR) | {state: Role.STATE}
+
+
 def switch_state(column: Column, cell: str) -> bool | None:
-    if cell.lower() in SWITCH_WORDS:
-        return SWITCH_WORDS[cell.lower()]
-    number = column.numbers.get(cell)
-    return bool(number) if number in (0, 1) else None
+    number = column.number(cell)
+    return {0.0: False, 1.0: True}.get(float(number)) if number else SWITCH_WORDS.get(cell.lower())
 
 
-def _refuse_name_and_value(giving: Sequence[Column], roles: Sequence[Role]) -> None:
-    """In rows such as `door,off`, the name alone would count as an active door."""
-    names = [column for column in giving if roles[column.index] is Role.TEXT]
-    for value in giving:
-        if len(giving) == 2 and names not in ([], [value]) and value.name.lower() in _VALUE_NAMES:
-            name = next(column.name for column in names if column is not value)
-            raise InputError(
-                f"each row has a name and its {value.name}; keep the rows that count with "
-                f"--where {value.name}=VALUE, or count them all with --columns {quoted(name)}"
-            )
+def _find_names(roles: Roles, forced: Roles, options: Options) -> None:
+    """The one column that names a log's events or a group's items needs no `column=`."""
+    giving = having(roles, *GIVE_ITEMS, Role.FREE_TEXT)
+    pattern = _PRODUCT if options.group else "name|event|alarm|fault|error|sensor|device|channel"
+    naming = [column for column in giving if column.is_named(pattern)] or having(roles, *GIVE_ITEMS)
+    naming = naming or giving
+    if len(naming) == 1 and naming[0] not in forced:
+        [column] = naming
+        is_code = options.group and roles[column] in (Role.WHOLE, Role.READING)
+        if is_code or roles[column] in (Role.TEXT, Role.FREE_TEXT):
+            roles[column] = Role.NAME
 
 
-def _natural_role(column: Column, table: Table, options: Options, asked_for: bool) -> Role:
-    if all(map(column.is_blank, column.values)):
+def _natural_role(column: Column, columns: list[Column], options: Options, chosen: bool) -> Role:
+    if not column.sample and all(map(column.is_blank, column.values)):
         return Role.EMPTY
-    if column.time_shape:
+    if is_time(column, columns) and not (chosen and column.numbers):
         return Role.TIME
-    if not asked_for and column.is_numeric:
-        has_calendar = {"year", "month"} <= set(map(str.lower, table.names))
-        if _is_clock(column) or (has_calendar and column.name.lower() in _CALENDAR_NAMES):
-            return Role.TIME
-        if _is_row_number(column, table):
-            return Role.ROW_NUMBER
-    if column.measured and all(switch_state(column, cell) is not None for cell in column.measured):
-        return Role.SWITCH
-    if ITEM_COLUMN.fullmatch(column.name):
+    if not chosen and _is_row_number(column, columns):
+        return Role.ROW_NUMBER
+    if column.sample and all(switch_state(column, cell) is not None for cell in column.sample):
+        if all(switch_state(column, cell) is not None for cell in column.measured(column.values)):
+            return Role.SWITCH
+    if re.fullmatch(ITEM_COLUMN, column.words):
         return Role.NAME
-    names_events = bool(options.step) and column.name.lower() in _EVENT_NAMES
-    is_code = names_events or not _CODE_WORDS.isdisjoint(column.words[-1:])
-    if not column.is_numeric or (is_code and len(column.numbers) < len(column.measured)):
+    if not column.numbers and _holds_lists(column):
+        return Role.LIST
+    is_code = column.is_named(_CODE) or bool(options.step and column.is_named(_SENSOR))
+    if not column.numbers or (
+        is_code and not all(map(column.number, column.measured(column.values)))
+    ):
         role = Role.TEXT
-    elif is_code and are_whole(column.numbers.values()):
+    elif is_code and column.is_whole:
         role = Role.WHOLE
+    elif are_counts(set(column.numbers)):
+        every = {*map(float, filter(None, map(column.number, column.values)))}
+        return Role.WHOLE if are_counts(every) else Role.READING
     else:
-        return Role.WHOLE if are_counts(column.numbers.values()) else Role.READING
-    return Role.FREE_TEXT if _is_free_text(column) and not (asked_for or names_events) else role
-
-
-def _is_clock(column: Column) -> bool:
-    """Whether numbers tell when a row was taken; `response_time` is a reading."""
-    words = set(column.words)
-    rises = len(column.numbers) > 2 and column.readings == sorted(column.readings)
-    if unix_unit(column.readings):
-        return rises or not words.isdisjoint(_TIME_NAME_WORDS | _SPAN_WORDS)
-    if words and words <= _TIME_NAME_WORDS | _SPAN_WORDS:
-        is_switch = set(column.numbers.values()) <= {0, 1}
-        plainly = not words.isdisjoint(_TIME_WORDS)
-        return plainly or (not is_switch and (rises or words <= _SPAN_WORDS))
-    return rises and not words.isdisjoint(_TIME_WORDS)
-
-
-def _is_row_number(column: Column, table: Table) -> bool:
-    numbers = column.readings
-    if not are_whole(numbers) or numbers != sorted(set(numbers)):
-        return False
-    if _ROW_NAME.fullmatch(column.name.lower()) or _ROW_WORDS.issuperset(column.words or [""]):
-        return True
-    opening = [int(cell) for cell in table.opening(column.index) if re.fullmatch(r"\d{1,18}", cell)]
-    starts_the_table = column.index == 0 and len(opening) > 2 and opening[0] <= 1
-    return (starts_the_table or len(opening) >= _CONVINCING_ROWS) and all(
-        later == earlier + 1 for earlier, later in pairwise(opening)
-    )
-
-
-def _is_free_text(column: Column) -> bool:
+        return Role.READING
     distinct = len(column.values)
-    return distinct > MOST_VALUES or distinct == len(column.sample) >= _CONVINCING_ROWS
+    is_free = distinct > MOST_VALUES or distinct == column.filled >= CONVINCING_ROWS
+    return Role.FREE_TEXT if is_free and not chosen else role
+
+
+def _holds_lists(column: Column) -> bool:
+    """Brackets show a list; so do parts that recur more than whole cells do."""
+    cells = set(column.sample)
+    if not cells or any(re.match(r"\[?\{.*:", cell) for cell in cells):  # records, not names
+        return False
+    if all(re.fullmatch(r"\[.*\]|\{.*\}|\('.*\)|frozenset.*|set\(\)", cell) for cell in cells):
+        return True
+    if column.is_named("(item|product|tag|sensor|alarm|event|name)s|basket|itemset"):
+        return True
+    parts = {name for cell in cells for name in list_items(cell)}
+    return any(re.search("[,;|]", cell) for cell in cells) and len(parts) <= len(cells)
+
+
+def _is_row_number(column: Column, columns: list[Column]) -> bool:
+    if column.name == "row name":
+        return True
+    if not column.is_whole:
+        return False
+    rises = {later - earlier for earlier, later in pairwise(column.opening)}
+    if column.is_named(_ROW) and (column.words or column.name == "#"):
+        return min(rises, default=1) > 0 or max(rises) < 0
+    starts_the_table = column is columns[0] and len(column.opening) > 2 and column.opening[0] <= 1
+    return rises == {1} and (starts_the_table or len(column.opening) >= CONVINCING_ROWS)

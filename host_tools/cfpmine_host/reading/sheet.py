@@ -1,74 +1,150 @@
-"""A file of separated cells, before anything is known of what they mean."""
+"""A file of separated cells: its separator, its first rows, and which of them is the header."""
 
 import csv
+import io
 import re
+import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from itertools import chain, islice, starmap
+from typing import NamedTuple
 
-from cfpmine_host.errors import InputError
-from cfpmine_host.reading.cells import tidy
+from cfpmine_host.reading.cells import is_unmeasured, is_value, tidy, time_pattern
+from cfpmine_host.reading.files import NOT_UTF_8, File
 from cfpmine_host.reading.options import Options
-from cfpmine_host.reading.text import TextFile
 
 Row = list[str]
 
-# The rarer a character is inside cells, the more its presence says; the first wins a tie.
-_SEPARATORS = "\t;|,"
-_SEPARATOR_HINT = re.compile(r'"?sep=([^"\n])"?\W*')
-_ONE_NUMBER = re.compile(r"-?\d+(,\d+)?")
-_HEAD_ROWS = 1000
+_HEAD_ROWS = 100
+_MARKS = (time_pattern, is_value)  # of data; times come first, since a sensor may be named 12
+_SEPARATOR_WORDS = {"tab": "\t", r"\t": "\t", "space": " "}
+
+
+class Header(NamedTuple):
+    """`certain` says that it stands above numbers, switches or times, and so is no data itself."""
+
+    cells: Row
+    line: int
+    last_line: int
+    certain: bool
 
 
 class Sheet:
     """Rows with their line numbers. `head` holds the first of them, with their cells tidied."""
 
-    def __init__(self, file: TextFile, options: Options) -> None:
-        self._file = file
+    def __init__(self, file: File, options: Options) -> None:
+        self.file = file
+        self._options = options
         self._skip = options.skip or 0
-        with file.open() as text:
-            lines = list(islice(text, self._skip, self._skip + _HEAD_ROWS))
-        hint = _SEPARATOR_HINT.fullmatch(lines[0]) if lines else None
-        if hint:
-            self._skip += 1
-        self.separator = options.separator or (hint[1] if hint else _likeliest_separator(lines))
+        self._starts_with_header = file.has_header or options.skip is not None
+        lines = list(islice(text_lines(file), self._skip, self._skip + _HEAD_ROWS))
+        hint = re.fullmatch(r'"?sep=([^"\n])"?\W*', lines[0]) if lines else None
+        self._skip += bool(hint)
+        given = options.separator or (hint[1] if hint else _likeliest_separator(lines))
+        self.separator = _SEPARATOR_WORDS.get(given, given)
         self.head = [(n, [*map(tidy, row)]) for n, row in islice(self.rows(), _HEAD_ROWS)]
 
     def rows(self) -> Iterator[tuple[int, Row]]:
-        """Every row that holds something and is no `# comment`."""
-        with self._file.open() as text:
-            lines = (
-                "" if line.startswith(("# ", "```")) else line
-                for line in islice(text, self._skip, None)
+        """Every row that holds something. A `# comment` is a row only if it has cells."""
+        lines: Iterator[str] = islice(text_lines(self.file), self._skip, None)
+        if self.separator == " ":
+            lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+        reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
+        number = first = self.file.first_line + self._skip
+        try:
+            for row in reader:
+                if breaks := first + reader.line_num - number - 1:
+                    if "".join(row).count(self.separator) >= breaks * max(len(row) - 1, 1):
+                        raise csv.Error(f"it runs on for {breaks + 1} rows")
+                is_remark = extent(row) == 1 and row[0].startswith(("# ", "```"))
+                if extent(row) and not is_remark and (row[0], self.separator) != ("#", " "):
+                    yield number, row
+                number = first + reader.line_num
+        except csv.Error as error:
+            problem = f"a quote is out of place, or a cell is too long ({error})"
+            raise self.file.refusal(number, problem) from None
+
+    @cached_property
+    def header(self) -> Header | None:
+        """The fullest row of names above the data. None if the data starts without one."""
+        rows = [row for _, row in self.head]
+        later = rows[len(rows) // 2 :]
+        is_datum = next((mark for mark in _MARKS if most_have(mark, later)), None)
+        if self._options.names and not self.file.has_header:
+            if not is_datum or self._options.skip is not None:
+                return None
+        above = rows[:1] if self._starts_with_header else rows[:40]
+        if is_datum and not self._starts_with_header:
+            usual = sorted(map(extent, later))[(len(later) - 1) // 2]
+            data = (
+                n for n, row in enumerate(rows) if extent(row) >= usual and any(map(is_datum, row))
             )
-            reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
-            number = first = self._skip + 1
-            try:
-                for row in reader:
-                    if row and (row[0].strip() or "".join(row).strip()):
-                        yield number, row
-                    number = first + reader.line_num
-            except csv.Error as error:
-                raise InputError(
-                    f"line {number}: a quote is out of place, or a cell is too long ({error})"
-                ) from None
+            above = [[] if any(map(is_datum, row)) else row for row in rows[: next(data, 0)]]
+        filled = [0 if row and row[0].startswith("# ") else sum(map(bool, row)) for row in above]
+        if not any(filled):
+            return None
+        # A header may leave the name of its first column out, as pandas and R do.
+        enough = max(filled) if is_datum else max(max(filled) - 1, min(2, max(filled)))
+        at = next(n for n, count in enumerate(filled) if count >= enough)
+        last = at + bool(is_datum and not self.file.has_header and _is_units(rows[at + 1 : at + 3]))
+        return Header(rows[at], self.head[at][0], self.head[last][0], certain=bool(is_datum))
+
+    @cached_property
+    def body(self) -> list[Row]:
+        """The first rows below the header."""
+        return [row for line, row in self.head if line >= self.start]
+
+    @cached_property
+    def start(self) -> int:
+        """The line of the first row of data."""
+        if self.header:
+            return next((n for n, _ in self.head if n > self.header.last_line), sys.maxsize)
+        return next((n for n, row in self.head if not row[0].startswith("# ")), sys.maxsize)
+
+
+def text_lines(file: File) -> Iterator[str]:
+    def decoded(number: int, block: bytes) -> Iterator[str]:
+        try:
+            return io.StringIO(block.replace(b"\0", b"").decode())
+        except UnicodeDecodeError as error:
+            raise file.refusal(number + block.count(b"\n", 0, error.start), NOT_UTF_8) from None
+
+    return chain.from_iterable(starmap(decoded, file.blocks()))
 
 
 def extent(row: Row) -> int:
     """How many cells a row has, not counting empty ones at its end."""
-    return max((number for number, cell in enumerate(row, 1) if cell.strip()), default=0)
+    return next((at for at in range(len(row), 0, -1) if row[at - 1].strip()), 0)
 
 
-def _likeliest_separator(lines: Iterable[str]) -> str:
-    unquoted = [re.sub(r'"[^"]*"', "", line) for line in lines if not line.startswith("# ")]
+def most_have(mark: Callable[[str], object], rows: list[Row]) -> bool:
+    return sum(any(map(mark, row[:20])) for row in rows) * 2 > len(rows)
+
+
+def _is_units(rows: list[Row]) -> bool:
+    """Whether a row has only dashes, or words where the next row has numbers."""
+    row, below, *_ = rows + [[], []]
+    if not below or any(time_pattern(cell) or is_value(cell) for cell in row):
+        return False
+    above_numbers = [cell for cell, under in zip(row, below, strict=False) if is_value(under)]
+    words = [cell for cell in above_numbers if not is_unmeasured(cell)]
+    said = len(words) + above_numbers.count("-")
+    return not "".join(row).strip("-") or (bool(words) and said * 2 > len(above_numbers))
+
+
+def _likeliest_separator(lines: list[str]) -> str:
+    unquoted = [re.sub(r'"[^"]*"', "x", line).strip(" \n") for line in lines if line[:2] != "# "]
+    top, *below = [*filter(None, unquoted)] or [""]
+    if re.fullmatch(r"[^\W\d][^,]*(\n-?\d+(,\d+)?)+", "\n".join([top, *below])):
+        return ";"  # a single column, whose commas are decimal marks
 
     def score(separator: str) -> int:
         """The lines that it parts, and once more those that it parts equally often."""
         counts = Counter(line.count(separator) for line in unquoted if separator in line)
         return counts.total() + max(counts.values(), default=0)
 
-    top, *below = [line.strip() for line in unquoted if line.strip()] or [""]
-    if below and re.fullmatch(r"[^\W\d][^,]*", top) and all(map(_ONE_NUMBER.fullmatch, below)):
-        return ";"  # a single column, whose commas are decimal marks
-    best = max(_SEPARATORS, key=score)
-    return best if score(best) else ","
+    best = max("\t;|,", key=score)  # the rarer inside cells wins a tie
+    spaced = [line.split() for line in below if len(line.split()) > 1]
+    by_spaces = len(spaced) * 2 > len(below) and any(most_have(mark, spaced) for mark in _MARKS)
+    return " " if by_spaces and score(best) <= len(below) else best if score(best) else ","

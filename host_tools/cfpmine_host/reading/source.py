@@ -1,84 +1,78 @@
-"""What every reader makes of a file: wire lines on disk, and the way back to the file's names."""
+"""What every reader makes of its data: wire lines, their times, and the data's own names."""
 
-from collections.abc import Iterable, Iterator
+import re
+from array import array
+from bisect import bisect_right
+from collections.abc import Iterator
 from datetime import datetime, timedelta
-from pathlib import Path
+from functools import cached_property
 
 from cfpmine_host.errors import InputError
+from cfpmine_host.reading import lines
+from cfpmine_host.reading.files import File, Scratch
 from cfpmine_host.reading.levels import Levels
-from cfpmine_host.reading.names import Names
-from cfpmine_host.reading.text import quoted
+from cfpmine_host.reading.text import folded, quoted, shown
 
-EMPTY_STEP = b"-"
-_BLOCK_BYTES = 1 << 16
+MICROSECOND = timedelta(microseconds=1)
 
-# The firmware's default limits, and the most that it can be set to.
-_USUAL_NAME_BYTES, _MOST_NAME_BYTES = 63, 1000
-_USUAL_ITEMS, _MOST_ITEMS = 100, 1000
+# Separators and control characters, and what would make a comment, a command or an empty step.
+_UNSAFE = "[ ,;\x00-\x1f\x7f-\x9f\ufeff]+|^[#!]|^-$"
 
 
 class Source:
-    """A file's transactions, readable any number of times in constant memory.
+    """Transactions that can be read any number of times, or once if they are `live`."""
 
-    Its lines hold names parted by spaces, and nothing that the firmware would skip, or
-    refuse under `max_name` and `max_items`.
-    """
-
-    def __init__(self, spool: Path) -> None:
-        self._spool = spool
+    def __init__(self, step: timedelta | None) -> None:
+        self.step = step
         self.kind = "lines"
-        self.spellings = Names()
+        self.live = False
         self.length = 0
         self.size = 0  # bytes of wire text
-        self.live = False
-        self.step: timedelta | None = None
-        self.start: datetime | None = None
-        self.meanings: dict[str, str] = {}  # such as "above 22" for temp=high
-        self.max_name = _USUAL_NAME_BYTES
-        self.max_items = _USUAL_ITEMS
         self.notes: list[str] = []
         self.levels: dict[str, tuple[str, str]] = {}
+        self.meanings: dict[str, str] = {}  # such as "above 22" for temp=high
+        self.respelled = False  # whether any name differs on the wire
+        self.times = array("q")  # of each transaction in microseconds, rising; or none
+        self.epoch: datetime | None = None  # what the times count from, if they have dates
+        self.scratch = Scratch()
+        self._wire_names: dict[str, str] = {}
+        self._spellings: dict[str, str] = {}
 
     def blocks(self) -> Iterator[bytes]:
         """Whole LF-ended wire lines, one a transaction."""
-        with self._spool.open("rb") as spool:
-            while block := spool.read(_BLOCK_BYTES):
-                yield block + spool.readline()
+        return self._counted() if self.live else lines.tidy_blocks(self._file)
 
     def transactions(self) -> Iterator[tuple[str, ...]]:
-        """Each transaction's distinct names, as the file spells them."""
+        """Each transaction's distinct names, as the data spells them."""
         for block in self.blocks():
-            for line in block.splitlines():
-                names = () if line == EMPTY_STEP else dict.fromkeys(line.split())
-                yield tuple(map(self.spellings.spelling, map(bytes.decode, names)))
+            for names in map(bytes.split, block.splitlines()):
+                distinct = () if names == [lines.EMPTY_STEP] else dict.fromkeys(names)
+                yield tuple(map(self.spelling, map(bytes.decode, distinct)))
 
     def names(self) -> set[str]:
-        """Every item's name, as the file spells it. This may take a pass over the lines."""
-        return {name for names in self.transactions() for name in names}
-
-    def check(self) -> None:
-        """Raise InputError, naming the file's line, if the firmware would refuse one."""
-
-    def time_of(self, number: int) -> datetime | None:
-        """When a transaction, counted from 1, began; None if the file has no dates."""
-        return self.start + (number - 1) * self.step if self.start and self.step else None
-
-    def window_of(self, duration: timedelta) -> int:
-        """How many transactions the last `duration` holds."""
-        if not self.step:
-            raise InputError("a window in time needs --step; or give a number of transactions")
-        return -(-duration // self.step)
-
-    @property
-    def respelled(self) -> bool:
-        """Whether any name differs on the wire from the file's spelling."""
-        return self.spellings.differ
+        """Every item's name, as the data spells it. This takes a pass over the lines."""
+        found = {name for block in self.blocks() for name in set(block.split())}
+        return {self.spelling(name.decode()) for name in found - {lines.EMPTY_STEP}}
 
     def spelling(self, wire_name: str) -> str:
-        return self.spellings.spelling(wire_name)
+        return self._spellings.get(wire_name, wire_name)
 
-    def wire_name(self, name: str) -> str:
-        return self.spellings.wire_name(name)
+    def wire_name(self, spelling: str) -> str:
+        """In plain lines, a name such as `#1` needs no other spelling."""
+        is_own = self.kind == "lines" and _safe(f"_{spelling}") == f"_{spelling}"
+        return spelling if is_own else self._wire_names.get(spelling) or _safe(spelling)
+
+    def time_of(self, number: int) -> datetime | None:
+        """When a transaction, counted from 1, began; None if the data has no dates."""
+        if self.epoch and 0 < number <= len(self.times):
+            return self.epoch + self.times[number - 1] * MICROSECOND
+        return None
+
+    def window_of(self, duration: timedelta) -> int:
+        """How many transactions the last `duration` of the data holds."""
+        if not self.times:
+            raise InputError("these transactions have no times; give a number, or --step for a log")
+        return self.length - bisect_right(self.times, self.times[-1] - duration // MICROSECOND)
 
     @property
     def wire_levels(self) -> dict[str, tuple[str, str]]:
@@ -89,58 +83,63 @@ class Source:
     def level_settings(self) -> dict[str, object]:
         return {f"level.{name}": ",".join(edges) for name, edges in self.wire_levels.items()}
 
+    @cached_property
+    def limits(self) -> dict[str, int]:
+        """The settings that a board needs raised. This takes a pass over the lines."""
+        needed = lines.USUAL_LIMITS if self.live else lines.measure(self._file)
+        return {key: value for key, value in needed.items() if value > lines.USUAL_LIMITS[key]}
+
     @property
-    def limits(self) -> dict[str, object]:
-        """The settings that the firmware needs raised for these lines."""
-        needed = {"max_name": self.max_name, "max_items": self.max_items}
-        usual = {"max_name": _USUAL_NAME_BYTES, "max_items": _USUAL_ITEMS}
-        return {key: value for key, value in needed.items() if value > usual[key]}
+    def max_name(self) -> int:
+        return (lines.USUAL_LIMITS | self.limits)["max_name"]
+
+    @property
+    def max_items(self) -> int:
+        return (lines.USUAL_LIMITS | self.limits)["max_items"]
+
+    def check(self) -> None:
+        """Raise InputError, naming the line, if the firmware refuses one under any limits."""
+        if not self.live:
+            lines.measure(self._file)
 
     # The rest is for readers.
 
-    def fill(self, blocks: Iterable[bytes]) -> None:
-        with self._spool.open("wb") as spool:
-            for block in blocks:
-                spool.write(block)
-                self.size += len(block)
-                self.length += block.count(b"\n")
+    def item(self, spelling: str, wanted: str = "") -> str:
+        """Give `spelling` a wire name of its own, as close to `wanted` (or itself) as can be."""
+        if spelling not in self._wire_names:
+            name = _safe(wanted or spelling)
+            if name in self._spellings:
+                name = f"{name}~{len(self._spellings)}"
+            self._wire_names[spelling], self._spellings[name] = name, spelling
+            self.respelled |= name != spelling
+        return self._wire_names[spelling]
 
-    def item(self, spelling: str, wanted: str | None = None) -> bytes:
-        """The wire name to write for an item."""
-        return self.allow_name(self.spellings.enter(spelling, wanted).encode())
+    def pair(self, name: str, value: str) -> str:
+        return self.item(f"{name}={value}", f"{self.item(name)}={value}")
 
-    def line(self, names: Iterable[bytes]) -> bytes:
-        """The line for one transaction's wire names, of which some may be repeated or empty."""
-        distinct = dict.fromkeys(filter(None, names))
-        if len(distinct) > self.max_items:
-            if len(distinct) > _MOST_ITEMS:
-                raise InputError(
-                    f"{len(distinct):,} items in one transaction; the most is {_MOST_ITEMS:,}"
-                )
-            self.max_items = len(distinct)
-        line = b" ".join(distinct)
-        # Names that would read as an empty step, a comment or a command must stay names.
-        if line == EMPTY_STEP:
-            return b"- -\n"
-        return (b" " + line if line.startswith((b"#", b"!")) else line or EMPTY_STEP) + b"\n"
-
-    def lines(self, transactions: Iterable[Iterable[bytes]], widest: int) -> bytes:
-        """As `line`, but quicker, for names from `item`, at most `widest` a transaction."""
-        if widest > self.max_items:
-            return b"".join(map(self.line, transactions))
-        lines = [b" ".join(filter(None, names)) or EMPTY_STEP for names in transactions]
-        return b"\n".join([*lines, b""])
-
-    def add_levels(self, name: str, levels: Levels) -> None:
+    def add_levels(self, name: str, levels: Levels) -> list[str]:
+        """Returns the wire names of the levels, lowest first."""
         self.levels[name] = levels.edges
         self.meanings |= {f"{name}={level}": text for level, text in levels.meanings.items()}
-        self.allow_name(f"{self.wire_name(name)}=high".encode())
+        self.notes.append(f"{shown(name)}: {levels}")
+        return [self.pair(name, level) for level in ("low", "mid", "high")]
 
-    def allow_name(self, name: bytes) -> bytes:
-        if len(name) > self.max_name:
-            if len(name) > _MOST_NAME_BYTES:
-                raise InputError(
-                    f"the name {quoted(name.decode())} is longer than {_MOST_NAME_BYTES:,} bytes"
-                )
-            self.max_name = len(name)
-        return name
+    def take(self, file: File) -> None:
+        self._file, self.live = file, file.live
+        for _ in () if self.live else self._counted():
+            pass
+        seen: dict[str, str] = {}
+        for spelling in self._wire_names:
+            if (twin := seen.setdefault(folded(spelling).rstrip("."), spelling)) != spelling:
+                self.notes.append(f"{quoted(twin)} and {quoted(spelling)} are different items")
+                break
+
+    def _counted(self) -> Iterator[bytes]:
+        for block in lines.tidy_blocks(self._file):
+            self.length += block.count(b"\n")
+            self.size += len(block)
+            yield block
+
+
+def _safe(name: str) -> str:
+    return re.sub(_UNSAFE, "_", name)

@@ -1,91 +1,77 @@
-"""Merging events, in any order, into consecutive time steps."""
-
-import sqlite3
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from contextlib import closing
+"""Steps of time, which begin at multiples of their length. A row is in each that it overlaps."""
 
 from cfpmine_host.errors import InputError
-from cfpmine_host.reading.source import Source
-from cfpmine_host.reading.times import DAY, EPOCH, MICROSECOND
-
-Event = tuple[tuple[int, int | None], Iterable[bytes]]
-"""A start and an end (None: to the end of the log), and the names that are active between."""
+from cfpmine_host.reading.items import Items, sorted_line
+from cfpmine_host.reading.options import Options
+from cfpmine_host.reading.roles import Role, Roles, having
+from cfpmine_host.reading.source import MICROSECOND, Source
+from cfpmine_host.reading.states import hold_states, states_by_step
+from cfpmine_host.reading.table import Table
+from cfpmine_host.reading.text import listed
+from cfpmine_host.reading.times import find_span, read_duration, read_span, remainder
 
 _MOST_STEPS = 20_000_000
-_YEAR_1971 = 365 * DAY
 _LONG_TAIL = 100  # steps
-_BLOCK_BYTES = 1 << 16
+# A row that ends just as a step begins is not in that step.
+_FIRST_AND_LAST_MOMENT = ("start", "greatest(start, stop - 1)")
+_EARLIER_ALIKE = (
+    "PARTITION BY words ORDER BY start ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING"
+)
 
 
-def merge_into_steps(
-    chunks: Iterable[Iterable[Event]], step: int, source: Source, *, trim: bool
-) -> Iterator[bytes]:
-    """Steps begin at multiples of `step`; an event is in each that it overlaps.
-
-    SQLite's nameless database lives in a temporary file, so it sorts any amount in a small cache.
-    """
-    with closing(sqlite3.connect("")) as spans:
-        spans.execute("CREATE TABLE spans (first INTEGER, last INTEGER, names BLOB)")
-        for events in chunks:
-            spans.executemany("INSERT INTO spans VALUES (?, ?, ?)", _spans(events, step))
-        first, last_start, last = spans.execute(
-            "SELECT min(first), max(first), max(coalesce(last, first)) FROM spans"
-        ).fetchone()
-        if trim:
-            last = last_start
-        elif last - last_start > max(_LONG_TAIL, (last - first) // 10):
-            source.notes.append(
-                f"no row starts in the last {last - last_start:,} steps; "
-                "if the log had ended by then, drop them with --trim"
-            )
-        if last - first >= _MOST_STEPS:
-            raise InputError(
-                f"the times span {last - first + 1:,} steps, and the most is {_MOST_STEPS:,}; "
-                "give a longer --step, or look for a row with a stray date"
-            )
-        if first * step > _YEAR_1971:  # earlier times are a stopwatch's, not a calendar's
-            source.start = EPOCH + first * step * MICROSECOND
-            source.notes.append(f"the first step begins at {source.start}")
-        ordered = spans.execute(
-            "SELECT first, coalesce(last, ?), names FROM spans ORDER BY first", [last]
-        )
-        yield from _sweep(ordered, first, last, source)
+def by_step(table: Table, roles: Roles, items: Items, options: Options, source: Source) -> str:
+    assert source.step
+    length = source.step // MICROSECOND
+    start, stop = _span(table, roles, options, source)
+    begins, ends = (f"({t} - {remainder(t, length)}) // {length}" for t in _FIRST_AND_LAST_MOMENT)
+    spans = f"SELECT {start} AS start, {stop or 'start'} AS stop"
+    extent = f"SELECT min({begins}), max({begins}), max({ends}) FROM ({spans} FROM cells)"
+    [(first, latest, last)] = table.run(extent)
+    last = latest if options.trim else last
+    _check_extent(first, latest, last, source)
+    ends = f"CASE WHEN stop IS NULL THEN {last} ELSE least({ends}, {last}) END"
+    if having(roles, Role.STATE):
+        hold_states(roles, start, options, source)
+        rows, line = states_by_step(begins, ends, length), sorted_line("item")
+    else:
+        rows, line = f"{spans}, {items.values()} FROM cells", items.merged_line()
+        if stop and not items.readings:  # a step needs only one of the rows that say the same
+            rows = f"SELECT *, max({ends}) OVER ({_EARLIER_ALIKE}) AS covered FROM ({rows})"
+            begins = f"greatest({begins}, covered + 1)"
+        rows = f"SELECT unnest(range({begins}, {ends} + 1)) AS step, * FROM ({rows})"
+    table.run(f"CREATE TABLE steps AS SELECT step, {line} AS line FROM ({rows}) GROUP BY step")
+    steps = f"range({first}, {last + 1}) AS every(step) LEFT JOIN steps USING (step)"
+    # A step without events was quiet, whereas nothing is known of a step without samples.
+    if not stop and having(roles, Role.SWITCH, Role.READING) and not having(roles, Role.NAME):
+        steps = "steps"
+        if gaps := last + 1 - first - table.run("SELECT count(*) FROM steps")[0][0]:
+            source.notes.append(f"gaps with no sample are left out: {gaps:,} steps in all")
+    return f"SELECT line, step * {length} FROM {steps} ORDER BY step"
 
 
-def _spans(events: Iterable[Event], step: int) -> Iterator[tuple[int, int | None, bytes]]:
-    """Events in whole steps; those that share their steps become one."""
-    names: defaultdict[tuple[int, int | None], set[bytes]] = defaultdict(set)
-    for (start, end), active in events:
-        # An event that ends just as a step begins is not in that step.
-        last = None if end is None else max(start, end - 1) // step
-        names[start // step, last].update(active)
-    return ((first, last, b" ".join(active)) for (first, last), active in names.items())
+def _span(table: Table, roles: Roles, options: Options, source: Source) -> tuple[str, str | None]:
+    """SQL for each row's start and, if rows last, its end."""
+    if not (found := having(roles, Role.TIME)):
+        raise InputError(f"--step needs a time; give --time with one of {listed(table.names)}")
+    columns = find_span(found, options)[: 1 if options.duration else 2]
+    (start, source.epoch), *end = read_span(columns, options)
+    names = listed(column.name for column in columns) + ("" if source.epoch else ", with no date")
+    source.notes.append(f"rows are merged into steps of {options.step} by {names}")
+    stop = end[0].sql if end else None
+    for column in having(roles, Role.DURATION):
+        stop = f"{start} + {read_duration(column)}"
+    if stop:
+        table.refuse(f"{stop} < {start}", "the row ends before it starts")
+        if unfinished := table.run(f"SELECT count(*) - count({stop}) FROM cells")[0][0]:
+            source.notes.append(f"rows with no end ({unfinished:,}) last to the final step")
+    return start, stop
 
 
-def _sweep(
-    ordered: Iterable[tuple[int, int, bytes]], first: int, last: int, source: Source
-) -> Iterator[bytes]:
-    active_until: dict[bytes, int] = {}
-    now = first
-
-    def advance(to: int) -> Iterator[bytes]:
-        """Write the steps before `to`, a run of equal ones at a time."""
-        nonlocal now, active_until
-        while now < to:
-            try:
-                line = source.line(sorted(active_until))
-            except InputError as error:
-                raise InputError(f"{error}; give a shorter --step or fewer --columns") from None
-            change = min(active_until.values(), default=to) + 1
-            count = min(min(to, change) - now, _BLOCK_BYTES // len(line) + 1)
-            yield line * count
-            now += count
-            active_until = {name: until for name, until in active_until.items() if until >= now}
-
-    for start, end, names in ordered:
-        if start > now:
-            yield from advance(start)
-        for name in names.split():
-            active_until[name] = max(end, active_until.get(name, end))
-    yield from advance(last + 1)
+def _check_extent(first: int, latest: int, last: int, source: Source) -> None:
+    """`latest` is the last step in which a row starts."""
+    if last - latest > max(_LONG_TAIL, (last - first) // 10):
+        advice = "if the log had ended by then, drop them with --trim"
+        source.notes.append(f"no row starts in the last {last - latest:,} steps; {advice}")
+    if last - first >= _MOST_STEPS:
+        problem = f"the times span {last - first + 1:,} steps, and the most is {_MOST_STEPS:,}"
+        raise InputError(f"{problem}; give a longer --step, or look for a row with a stray date")

@@ -1,141 +1,184 @@
-"""A sheet with a header: named columns, and the rows that --where lets through."""
+"""Sheets with named columns, loaded as the text columns c0, c1... of DuckDB's table `cells`."""
 
 import re
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
+from itertools import count
 
 from cfpmine_host.errors import InputError
-from cfpmine_host.reading.cells import tidy
-from cfpmine_host.reading.header import find_header
-from cfpmine_host.reading.names import folded
+from cfpmine_host.reading.cells import tidy, time_pattern
+from cfpmine_host.reading.database import Database, Malformed
+from cfpmine_host.reading.files import Scratch
 from cfpmine_host.reading.options import Options
 from cfpmine_host.reading.sheet import Row, Sheet, extent
-from cfpmine_host.reading.text import listed, quoted, shown
+from cfpmine_host.reading.source import Source
+from cfpmine_host.reading.text import folded, listed, quoted, shown
 
-_CHUNK_CELLS = 1 << 14
-
-
-class BadCell(Exception):
-    """A cell that its column cannot take. `Table.refusal` finds the line, so readers need not."""
-
-    def __init__(self, column: int, cell: str, problem: str) -> None:
-        self.column, self.cell, self.problem = column, cell, problem
+_ORDINARY = bytes(byte for byte in range(256) if byte not in b'"\n')
 
 
-class Table:
-    def __init__(self, sheet: Sheet, options: Options) -> None:
-        header = find_header(sheet, first_row=options.skip is not None)
-        if header is None:
-            raise InputError(
-                "no header row names the columns ('# ' starts a comment); add one, or give "
-                "--skip N if it follows N lines, or --kind baskets if every cell is an item"
-            )
-        self._sheet = sheet
-        self._header = header
-        self.names = _distinct(header.cells)
-        self._filters = _filters(options.conditions, self.find)
-        self.notes = []
-        if header.line > sheet.head[0][0]:
-            self.notes.append(f"line {header.line} is the header; what is above it is skipped")
-        if header.last_line > header.line:
-            self.notes.append(f"line {header.last_line} holds units, and is skipped")
+class Table(Database):
+    """`rowid` gives the order of the files. Columns of the same name in several files are one."""
 
-    def find(self, name: str) -> int:
+    def __init__(self, sheets: list[Sheet], options: Options, source: Source) -> None:
+        super().__init__(source.scratch)
+        self.notes = source.notes
+        self._sheets = sheets
+        self._types = count()
+        named = [self._name_columns(sheet, options) for sheet in sheets]
+        self.names = list(dict.fromkeys(name for names in named for name in names))
+        columns = ", ".join(f"c{index} VARCHAR" for index in range(len(self.names)))
+        self.run(f"CREATE TABLE cells ({columns})")
+        for sheet, names in zip(sheets, named, strict=True):
+            self._load(sheet, names, options, source.scratch)
+        for column, _, _ in options.conditions:
+            self._filter(self.find(column), options)
+
+    def find(self, name: str) -> str:
         """The column of that name; letter case, spaces and underscores count only in a tie."""
-        if name in self.names:
-            return self.names.index(name)
-        for column, candidate in enumerate(self.names):
-            if _loosely(candidate) == _loosely(name):
-                return column
+        for candidate in (name, *self.names):
+            if candidate in self.names and _loosely(candidate) == _loosely(name):
+                return candidate
         raise InputError(f"no column is named {quoted(name)}; there are {listed(self.names)}")
 
-    def find_all(self, lists: Iterable[str]) -> list[int]:
+    def find_all(self, lists: Iterable[str | None]) -> list[str]:
         """The columns in options such as `a,b`; a name may itself hold a comma."""
-        names = (n for text in lists for n in ([text] if text in self.names else text.split(",")))
-        return list(dict.fromkeys(map(self.find, names)))
+        names = ([text] if text in self.names else text.split(",") for text in filter(None, lists))
+        return [self.find(name) for some in names for name in some]
 
-    def chunks(self) -> Iterator[list[Row]]:
-        """The rows, a few at a time so that whole columns can be handled at C speed."""
-        size = _CHUNK_CELLS // len(self.names) + 1
-        chunk = []
-        for _, row in self._numbered_rows():
-            chunk.append(row)
-            if len(chunk) == size:
-                yield chunk
-                chunk = []
-        if chunk:
-            yield chunk
+    def lookup(self, text: str, convert: Callable[[str], str | None], among: str = "true") -> str:
+        """SQL for `convert` of a column's cells. Python sees each different cell only once."""
+        enum = f"enum{next(self._types)}"
+        cells = f"SELECT DISTINCT {text} FROM cells WHERE {text} IS NOT NULL AND {among} ORDER BY 1"
+        self.run(f"CREATE TABLE {enum}_cells AS {cells}")
+        results = [convert(cell) for (cell,) in self.run(f"FROM {enum}_cells")]
+        if not any(results):
+            return "NULL::VARCHAR"
+        self.run(f"CREATE TYPE {enum} AS ENUM (FROM {enum}_cells)")
+        return f"{self.bind(results)}[enum_code(TRY_CAST({text} AS {enum}))::BIGINT + 1]"
 
-    def opening(self, column: int) -> list[str]:
-        """A column's first cells, whatever the filters."""
-        rows = (row for line, row in self._sheet.head if line > self._header.last_line)
-        return [row[column] for row in rows if column < len(row)]
+    def refuse(self, condition: str, problem: str) -> None:
+        """Name the line of the first row that meets `condition`, if one does."""
+        for wanted in map(_filled, self.run(f"FROM cells WHERE {condition} LIMIT 1")):
+            for sheet in self._sheets:
+                for line, row in sheet.rows():
+                    if line >= sheet.start and _filled(row[: len(self.names)]) == wanted:
+                        raise sheet.file.refusal(line, problem)
+            raise InputError(problem)
 
-    def line_of(self, matches: Callable[[Row], bool]) -> int:
-        return next(number for number, row in self._numbered_rows() if matches(row))
+    def direction(self, time: str) -> str:
+        """ASC or DESC if the rows are in that order of time, and otherwise nothing."""
+        changes = f"SELECT t - lag(t) OVER () AS change FROM (SELECT {time} AS t FROM cells)"
+        [(least, most)] = self.run(f"SELECT min(change), max(change) FROM ({changes})")
+        return "ASC" if (least or 0) >= 0 else "DESC" if most <= 0 else ""
 
-    def refusal(self, bad: BadCell) -> InputError:
-        line = self.line_of(lambda row: tidy(row[bad.column]) == bad.cell)
-        name = shown(self.names[bad.column])
-        return InputError(f"line {line}: {quoted(bad.cell)} in column {name} {bad.problem}")
-
-    def _numbered_rows(self) -> Iterator[tuple[int, Row]]:
-        """Rows of exactly the header's width."""
-        header, width, last_line = self._header.cells, len(self.names), self._header.last_line
-        named = extent(header)
-        for number, row in self._sheet.rows():
-            if number <= last_line:
-                continue
-            if len(row) != width or (named < width and "".join(row[named:]).strip()):
-                row = self._fitted(number, row)
-            # A logger that restarts writes its header again.
-            if row[0].strip() == header[0] and self._header.certain and [*map(tidy, row)] == header:
-                continue
-            for column, passes in self._filters:
-                if not passes(row[column]):
-                    break
-            else:
-                yield number, row
-
-    def _fitted(self, number: int, row: Row) -> Row:
-        named = extent(self._header.cells)
-        if extent(row) > named:
-            raise InputError(
-                f"line {number} has {extent(row)} cells, but the header on line "
-                f"{self._header.line} names {named}; quote any cell that holds "
-                f"{quoted(self._sheet.separator)}, or check --separator and --skip"
+    def _name_columns(self, sheet: Sheet, options: Options) -> Row:
+        header = sheet.header
+        if header and header.line > sheet.head[0][0]:
+            self.notes.append(f"line {header.line} is the header; what is above it is skipped")
+        if header and header.last_line > header.line:
+            self.notes.append(f"line {header.last_line} holds units, and is skipped")
+        if options.names:
+            cells = [*map(tidy, ",".join(options.names).split(","))]
+            self.notes.append(f"any cells after {shown(cells[-1])} have no name, and are left out")
+        elif header:
+            cells = header.cells[: extent(header.cells)]
+            cells = ["row name", *cells] if _has_row_names(sheet.body, len(header.cells)) else cells
+        else:
+            row = sheet.body[0]
+            raise sheet.file.refusal(
+                sheet.start,
+                f"no header row names the columns ({listed(row, 6)}). Give --names with "
+                f"{extent(row)} names parted by commas, calling a sensor's column 'name' and its "
+                "state's 'state'; or --kind lines or --kind baskets if every cell is an item",
             )
-        return (row + [""] * len(self.names))[: len(self.names)]
+        names: dict[str, None] = {}
+        for number, cell in enumerate(cells, 1):
+            name = cell or f"column{number}"
+            names[f"{name}.{number}" if name in names else name] = None
+        return list(names)
+
+    def _load(self, sheet: Sheet, names: Row, options: Options, scratch: Scratch) -> None:
+        """Spare columns catch the cells that the header does not name."""
+        columns = [f"c{self.names.index(name)}" for name in names]
+        unnamed = max(max(map(len, sheet.body)) - len(names), 0) + (16 if options.names else 1)
+        spare = [f"x{number}" for number in range(unnamed)]
+        most = len(columns + spare) if options.names else len(names)
+        first, others = columns[0], f"trim(concat('', {', '.join(columns[1:] or spare)}))"
+        heading = sheet.header.cells[: len(names)] if sheet.header and sheet.header.certain else []
+        has_broken_cell = any(_has_open_quote(block) for _, block in sheet.file.blocks())
+        if has_broken_cell:
+            _refuse_malformed(sheet, most)
+        try:
+            self.run(f"""
+                INSERT INTO cells BY NAME SELECT {", ".join(columns)}
+                FROM read_csv({self.bind(str(scratch.write(_data_text(sheet))))}, header = false,
+                    delim = {self.bind(sheet.separator)}, quote = '"', escape = '"',
+                    columns = {self.bind(dict.fromkeys(columns + spare, "VARCHAR"))},
+                    auto_detect = false, null_padding = true, parallel = {not has_broken_cell})
+                WHERE CASE
+                    WHEN {not options.names} AND trim(concat({", ".join(spare)})) != ''
+                        THEN error('too many cells')
+                    WHEN {first} = {self.bind("".join(heading[:1]))} OR {first} IS NULL
+                        THEN {others} NOT IN ('', {self.bind("".join(heading[1:]))})
+                    WHEN {first} = '#' THEN {sheet.separator != " "}
+                    WHEN {first} < '$' OR {first} ^@ '```'
+                        THEN {others} != '' OR NOT regexp_matches({first}, '^(# |```|\\s*$)')
+                    ELSE true END""")
+        except Malformed:
+            _refuse_malformed(sheet, most)
+            raise InputError(f"{sheet.file.label}: a quote is out of place") from None
+
+    def _filter(self, name: str, options: Options) -> None:
+        """A row must be one of the column's `=` values, if any, and none of its `!=` values."""
+        tests = [(value, keep) for n, value, keep in options.conditions if self.find(n) == name]
+        wanted = {_comparable(value) for value, keep in tests if keep}
+        unwanted = {_comparable(value) for value, keep in tests if not keep}
+
+        def passes(cell: str) -> str | None:
+            value = _comparable(cell)
+            return "yes" if value not in unwanted and (value in wanted or not wanted) else None
+
+        cell = f"coalesce(c{self.names.index(name)}, '')"
+        examples = [text for (text,) in self.run(f"SELECT DISTINCT {cell} FROM cells ORDER BY 1")]
+        self.run(f"DELETE FROM cells WHERE {self.lookup(cell, passes)} IS NULL")
+        if examples and not self.run("FROM cells LIMIT 1"):
+            raise InputError(f"no row passes --where; {quoted(name)} has {listed(examples, 6)}")
 
 
-def _distinct(header: Row) -> list[str]:
-    """A name for every column: repeats are numbered, and so are columns without one."""
-    names: dict[str, None] = {}
-    for number, cell in enumerate(header, 1):
-        name = cell or f"column{number}"
-        while name in names:
-            name = f"{name}.{number}"
-        names[name] = None
-    return list(names)
+def _data_text(sheet: Sheet) -> Iterator[bytes]:
+    for number, block in sheet.file.blocks():
+        if number < sheet.start:
+            block = b"".join(block.splitlines(keepends=True)[sheet.start - number :])
+        if sheet.separator == " ":
+            block = b"".join(b" ".join(line.split()) + b"\n" for line in block.splitlines())
+        yield block.replace(b"\0", b"")
+
+
+def _has_open_quote(block: bytes) -> bool:
+    return b'"' in block and b'"' in block.translate(None, _ORDINARY).replace(b'""', b"")
+
+
+def _refuse_malformed(sheet: Sheet, most: int) -> None:
+    """DuckDB does not count lines as an editor does, so a fault is looked for a second time."""
+    for line, row in sheet.rows():
+        if line >= sheet.start and extent(row) > most:
+            advice = f"quote any cell that holds {sheet.separator!r}, or check --separator"
+            raise sheet.file.refusal(line, f"{extent(row)} cells for {most} columns; {advice}")
+
+
+def _has_row_names(body: list[Row], named: int) -> bool:
+    """R writes a different name before each row, and nothing above them."""
+    firsts = {row[0] for row in body if len(row) == named + 1 and not time_pattern(row[0])}
+    return len(firsts) == len(body) and any(row[-1] for row in body)
+
+
+def _filled(cells: Iterable[str | None]) -> Counter[str]:
+    return Counter(cell.strip() for cell in cells if cell and cell.strip())
 
 
 def _loosely(name: str) -> str:
     return folded(name.replace("_", " ")).replace(" ", "")
-
-
-def _filters(
-    conditions: Iterable[tuple[str, str, bool]], find: Callable[[str], int]
-) -> list[tuple[int, Callable[[str], bool]]]:
-    """A row must pass each column's test: be one of its `=` values and none of its `!=` values."""
-    values: defaultdict[tuple[int, bool], set[str]] = defaultdict(set)
-    for column, value, wanted in conditions:
-        values[find(column), wanted].add(_comparable(value))
-
-    def test(among: set[str], wanted: bool) -> Callable[[str], bool]:
-        return lru_cache(maxsize=1 << 12)(lambda cell: (_comparable(cell) in among) == wanted)
-
-    return [(column, test(among, wanted)) for (column, wanted), among in values.items()]
 
 
 def _comparable(cell: str) -> str:

@@ -1,36 +1,16 @@
-"""A text file that can be read more than once, and how its words are shown in messages."""
+"""How a file's words are compared, and shown in messages."""
 
 import shlex
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass
-from pathlib import Path
-from typing import TextIO
-
-from cfpmine_host.errors import InputError
+import unicodedata
+from collections.abc import Iterable, Mapping
 
 _SHOWN_CHARACTERS = 60
 _SHOWN_WORDS = 30
 
 
-@dataclass(frozen=True)
-class TextFile:
-    path: Path
-    encoding: str
-
-    @contextmanager
-    def open(self, errors: str = "strict") -> Iterator[TextIO]:
-        """Lines end in LF here, whether the file has LF, CRLF or CR."""
-        try:
-            with self.path.open(encoding=self.encoding, errors=errors) as text:
-                yield text
-        except UnicodeError:
-            raise InputError(self.undecodable) from None
-
-    @property
-    def undecodable(self) -> str:
-        name = self.encoding.removesuffix("-sig").upper()
-        return f"not {name} text; give its --encoding, such as cp1252 or utf-16"
+def folded(text: str) -> str:
+    """The same for two texts that differ only in letter case, spacing or the form of a letter."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 def quoted(text: str) -> str:

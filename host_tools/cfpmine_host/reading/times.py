@@ -1,174 +1,186 @@
-"""Telling times from other cells, and reading them as microseconds since 1970."""
+"""Which columns say when a row starts and ends, and SQL that reads them as microseconds."""
 
 import re
-from collections.abc import Callable, Collection, Iterable
-from datetime import UTC, date, datetime, timedelta
-from decimal import Decimal
-from enum import Enum, auto
-from functools import lru_cache
+from datetime import UTC, datetime
+from typing import NamedTuple
 
 from cfpmine_host.errors import InputError
-from cfpmine_host.reading.text import quoted
+from cfpmine_host.reading.columns import Column
+from cfpmine_host.reading.options import Options
+from cfpmine_host.reading.text import listed, quoted, shown
 
-SECOND = 1_000_000
-DAY = 86_400 * SECOND
-MICROSECOND = timedelta(microseconds=1)
-EPOCH = datetime(1970, 1, 1)
+DAY = 86_400_000_000
+END = "end|ended|stop|stopped|off|to|until|finish|cleared"
 
-_LATEST = 1000 * 365 * DAY
-_EPOCH_UTC = EPOCH.replace(tzinfo=UTC)
-_UNITS: dict[str, int | Decimal] = {
-    "s": SECOND,
-    "ms": 1000,
-    "us": 1,
-    "ns": Decimal("0.001"),
-    "days": DAY,
-}
-_UNIT_WORDS = {"s": "s", "sec": "s", "seconds": "s", "ms": "ms", "millis": "ms", "us": "us"}
-_UNIT_WORDS |= {"milliseconds": "ms", "micros": "us", "ns": "ns"}
-_SPREADSHEET_EPOCH = 25_569  # the day number of 1970-01-01
-_SPREADSHEET_DAYS = (32_874, 73_051)  # 1990 to 2100
-_UNIX_SECONDS = (631_152_000, 4_102_444_800)  # the same years
-
-_CLOCK = re.compile(
-    r"(?<![\d:])(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)?"
-    r"\s*(?P<half>[ap]m)?\s*(?:z|utc|gmt)?"
-    r"(?:(?P<sign>[+-])(?P<hours>\d\d):?(?P<minutes>\d\d)?)?",
-    re.IGNORECASE,
-)
-_NUMERIC_DATE = re.compile(r"(\d{4}|\d\d?)([-/]|\.(?=\d+\.\d\d))(\d\d?)\2(\d{4}|\d\d?)")
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
-_WORDED_DATE = re.compile(
-    rf"(?:[a-z]{{3,9}},? +)?(?:\d+(?:st|nd|rd|th|\.)?[-/ ]*{_MONTH}|{_MONTH} +\d\d?[a-z]{{0,2}})"
-    r"(?:[-/, ]+\d{2,4})?",
-    re.IGNORECASE,
-)
-_DAYS = re.compile(r"-?\d+ days?")
+_TIME = "time|timestamp|datetime|date|epoch|ts|uptime|elapsed|millis|micros"
+_SPAN = "start|begin|end|stop|from|to|on|off|at"
+_TIME_PART = f"{_TIME}|{_SPAN}|t|s|ms|sec|seconds|unix|utc|stamp|last|changed|updated"
+_MICROSECONDS = {"s": 1e6, "ms": 1e3, "us": 1, "ns": 1e-3, "min": 6e7, "h": 3.6e9, "days": DAY}
+_UNIT_WORDS = {"ms": "ms|millis|milliseconds", "us": "us|micros", "ns": "ns", "h": "h|hours"}
+_UNIT_WORDS |= {"min": "mins?|minutes", "s": "s|sec|seconds"}
+_CLOCKS = ["%H:%M:%S", "%H:%M:%S.%n", "%H:%M", "%H:%M:%S,%n", "%I:%M:%S %p", "%I:%M %p"]
+_CLOCKS += ["%I:%M:%S.%n %p", "%I:%M:%S%p", "%I:%M%p"]
+_1970 = datetime(1970, 1, 1)
+_SPREADSHEET_1970 = 25_569  # a spreadsheet counts days from the end of 1899
+_OUR_ERA = (7305, 47_482)  # 1990 to 2100, in days since 1970
 
 
-class Shape(Enum):
-    MOMENT = auto()
-    DATE = auto()
-    CLOCK = auto()
-    DURATION = auto()
-    NUMBER = auto()
+class Time(NamedTuple):
+    """`epoch` is what the microseconds count from, if the times have dates."""
+
+    sql: str
+    epoch: datetime | None
 
 
-def shape_of(cell: str) -> Shape | None:
-    """How a cell gives a time, if it plainly is one; a bare number never plainly is."""
-    day, clock = _split(cell)
-    if not day:
-        return Shape.CLOCK if clock else None
-    if _NUMERIC_DATE.fullmatch(day) or _WORDED_DATE.fullmatch(day):
-        return Shape.MOMENT if clock else Shape.DATE
-    return Shape.DURATION if clock and _DAYS.fullmatch(day) else None
+def is_time(column: Column, columns: list[Column]) -> bool:
+    """Numbers are times only under a fitting name; `response_time` is a reading."""
+    if not column.numbers:
+        return bool(column.time_patterns)
+    if column.is_named("year|month|day|hour|minute|second"):
+        return {"year", "month"} <= {other.words for other in columns}
+    if _unix_unit(column):
+        return column.has_word(_TIME_PART) or _rises(column)
+    if not column.is_named(rf"(\b({_TIME_PART})\b ?)+"):
+        return column.has_word(_TIME) and _rises(column)
+    if column.has_word(f"{_TIME}|{_SPAN}"):
+        return column.has_word(_TIME) or not set(column.numbers) <= {0, 1}
+    # A column named `t` is as often a temperature, which unlike a stopwatch starts far from zero.
+    from_zero = _rises(column) and column.opening[0] * 2 <= column.opening[1]
+    return from_zero and not any(other.time_patterns for other in columns)
 
 
-def unix_unit(numbers: Collection[Decimal]) -> str | None:
-    """The unit in which all of these are Unix times of our era."""
-    for unit in ("s", "ms", "us", "ns"):
-        earliest, latest = (seconds * SECOND / Decimal(_UNITS[unit]) for seconds in _UNIX_SECONDS)
-        if earliest <= min(numbers) and max(numbers) <= latest:
-            return unit
-    return None
+def find_span(found: list[Column], options: Options) -> list[Column]:
+    """The start and any end. A date and a clock time in two columns are joined."""
+    start, end = ([c for c in found if c.is_among([n])] for n in (options.time, options.end))
+    free = [c for c in start or found if c not in end and "duration" not in c.words]
+    dates = [
+        c for c in free if c.time_patterns and not re.search("%[CH]", "".join(c.time_patterns))
+    ]
+    moments = []
+    for column in free:
+        if dates and _is_clock(column):
+            alike = [date for date in dates if date.has_word(END) == column.has_word(END)]
+            moments.append(_joined([(alike or dates)[0], column], options))
+        elif column not in dates:
+            moments.append(column)
+    moments = sorted(moments or dates, key=lambda column: column.has_word(END))
+    ends = [column.has_word(END) for column in moments]
+    if len(moments) != 1 and (end or ends != [False, True]):
+        names = listed(column.name for column in moments or found)
+        raise InputError(f"there are several times ({names}); choose with --time and --end")
+    return [*moments, _joined(end, options)] if end else moments
 
 
-def number_unit(numbers: Collection[Decimal], name_words: Iterable[str]) -> str:
-    """The unit of a column of times that are bare numbers."""
-    named = (_UNIT_WORDS[word] for word in name_words if word in _UNIT_WORDS)
-    if unit := unix_unit(numbers) or next(named, None):
-        return unit
-    if _SPREADSHEET_DAYS[0] <= min(numbers) and max(numbers) <= _SPREADSHEET_DAYS[1]:
-        raise InputError(
-            f"the time {min(numbers)} may be a spreadsheet's day number or seconds; "
-            "give --time-format days or --time-format s"
-        )
-    return "s"
+def read_span(columns: list[Column], options: Options) -> list[Time]:
+    """Raises InputError, naming the line, for a time that cannot be read or a start without one."""
+    order = _date_order(columns, options)
+    times = [_from_numbers(c, options) if c.numbers else _from_text(c, order) for c in columns]
+    for column, time in zip(columns, times, strict=True):
+        has_gaps = column.refuse_unread(time.sql, "is not a time; correct it, or see --time-format")
+        if has_gaps and column is columns[0]:
+            column.table.refuse(f"{time.sql} IS NULL", f"no time in {shown(column.name)}")
+    if columns[1:] and (_is_clock(columns[1]) or columns[0].parts[0] in columns[1].parts[:-1]):
+        # An end with no date of its own, such as 00:10 after 23:50, is on the next day.
+        start, end = (time.sql for time in times)
+        times[1] = Time(f"({start} + {remainder(f'{end} - {start}', DAY)})", None)
+    return times
 
 
-def from_number(number: Decimal, unit: str) -> int:
-    if number.adjusted() > 20 or abs(number) * _UNITS[unit] > _LATEST:
-        raise ValueError("too far off")
-    if unit == "days":
-        # Spreadsheets round their fractions: 10:00 may be stored a hair before ten.
-        return round((number - _SPREADSHEET_EPOCH) * DAY / 1000) * 1000
-    return round(number * _UNITS[unit])
+def read_duration(column: Column) -> str:
+    """A bare number has the unit in the column's name, or is seconds."""
+    text = f"replace({column.text}, ',', '.')" if column.decimal_comma else column.text
+    number = f"TRY_CAST({text} AS DOUBLE) * {_MICROSECONDS[_named_unit(column) or 's']}"
+    length = _whole(f"coalesce({number}, epoch(TRY_CAST({text} AS INTERVAL)) * 1e6)")
+    column.refuse_unread(length, "is not a duration, such as 90, 30m or 00:20:00")
+    return length
 
 
-def date_order(cells: Iterable[str]) -> str:
-    """Whether dates such as 01/02/2024 put the day or the month first, from what they can be."""
-    days = filter(None, map(_NUMERIC_DATE.fullmatch, sorted({_split(cell)[0] for cell in cells})))
-    dates = [match for match in days if len(match[1]) <= 2]
-    if any(int(match[1]) > 12 or match[2] == "." for match in dates):
-        return "dmy"
-    if len(dates) <= 1 or any(int(match[3]) > 12 for match in dates):
-        return "mdy"
-    example = next((match for match in dates if match[1] != match[3]), dates[0])
-    raise InputError(
-        f"the date {quoted(example[0])} may put the day or the month first; "
-        "give --time-format dmy or --time-format mdy"
-    )
+def remainder(number: str, divisor: int) -> str:
+    """As Python's %, which unlike SQL's is never negative."""
+    return f"((({number}) % {divisor} + {divisor}) % {divisor})"
 
 
-def from_iso(cells: Iterable[str]) -> list[int | None]:
-    """The usual case, quickly. Raises ValueError unless every cell is ISO 8601."""
-    moments = map(datetime.fromisoformat, cells)
-    return [(at - (_EPOCH_UTC if at.tzinfo else EPOCH)) // MICROSECOND for at in moments]
+def _whole(microseconds: str) -> str:
+    return f"CASE WHEN abs({microseconds}) < 1e17 THEN ({microseconds})::BIGINT END"
 
 
-def text_reader(order: str) -> Callable[[str], int]:
-    """Reads a date, a clock time or both, and raises ValueError for anything else.
-
-    A time with an offset becomes UTC; one without is taken as written, in no time zone.
-    """
-
-    @lru_cache(maxsize=1 << 12)
-    def midnight(day: str) -> int:
-        return (_date(day, order) - EPOCH.date()).days * DAY if day else 0
-
-    def read(cell: str) -> int:
-        day, clock = _split(cell)
-        if not day and not clock:
-            raise ValueError("not a time")
-        return midnight(day) + (_since_midnight(clock) if clock else 0)
-
-    return read
+def _joined(parts: list[Column], options: Options) -> Column:
+    name, text = " and ".join(c.name for c in parts), " || ' ' || ".join(c.text for c in parts)
+    joined = Column(parts[0].table, name, f"({text})", options)
+    joined.parts = parts
+    return joined if parts[1:] else parts[0]
 
 
-def _split(cell: str) -> tuple[str, re.Match[str] | None]:
-    clock = _CLOCK.search(cell)
-    if not clock:
-        return cell, None
-    after = cell[clock.end() :]
-    zone_name = after.isalpha() and after.isupper()
-    before = cell[: clock.start()].removesuffix("T")
-    return (before + ("" if zone_name else after)).strip(" ,_"), clock
+def _is_clock(column: Column) -> bool:
+    return bool(column.time_patterns) and not re.search("%[d1]", column.time_patterns[0])
 
 
-def _date(day: str, order: str) -> date:
-    if numeric := _NUMERIC_DATE.fullmatch(day):
-        order = "ymd" if len(numeric[1]) == 4 else order
-        part = dict(zip(order, map(int, numeric.group(1, 3, 4)), strict=True))
-        return date(part["y"] + (2000 if part["y"] < 100 else 0), part["m"], part["d"])
-    if not _WORDED_DATE.fullmatch(day):
-        raise ValueError("not a date")
-    from dateutil import parser  # only dates with month names need it
-
-    try:
-        # A date with no year, as in a system log, falls in a leap year so that any day exists.
-        return parser.parse(day, default=datetime(2000, 1, 1), dayfirst=day[0].isdigit()).date()
-    except OverflowError:
-        raise ValueError("not a date") from None
+def _rises(column: Column) -> bool:
+    return len(set(column.opening)) > 2 and column.opening == sorted(column.opening)
 
 
-def _since_midnight(clock: re.Match[str]) -> int:
-    hour, minute, second, hours, minutes = (
-        int(clock[part] or 0) for part in ("hour", "minute", "second", "hours", "minutes")
-    )
-    half, fraction = clock["half"], clock["fraction"] or ""
-    if hour > (12 if half else 24) or minute > 59 or second > 60:
-        raise ValueError("not a time of day")
-    if half:
-        hour = hour % 12 + (12 if half.lower() == "pm" else 0)
-    offset = (hours * 60 + minutes) * (-1 if clock["sign"] == "-" else 1)
-    return ((hour * 60 + minute - offset) * 60 + second) * SECOND + int(fraction[:6].ljust(6, "0"))
+def _is_in_our_era(column: Column, per_day: float, at_1970: int = 0) -> bool:
+    return all(_OUR_ERA[0] <= n / per_day - at_1970 <= _OUR_ERA[1] for n in column.numbers)
+
+
+def _unix_unit(column: Column) -> str | None:
+    units = ("s", "ms", "us", "ns")
+    return next((unit for unit in units if _is_in_our_era(column, DAY / _MICROSECONDS[unit])), None)
+
+
+def _named_unit(column: Column) -> str | None:
+    return next((unit for unit, words in _UNIT_WORDS.items() if column.has_word(words)), None)
+
+
+def _from_numbers(column: Column, options: Options) -> Time:
+    given = options.time_format if options.time_format in _MICROSECONDS else None
+    unit = given or _unix_unit(column) or _named_unit(column)
+    if not unit and _is_in_our_era(column, 1, _SPREADSHEET_1970):
+        problem = f"the time {min(column.numbers)} may be a spreadsheet's day number or seconds"
+        raise InputError(f"{problem}; give --time-format days or --time-format s")
+    number = f"TRY_CAST({column.number_text(column.number)} AS DOUBLE)"
+    if unit == "days":  # spreadsheets round their fractions: 10:00 may be a hair before ten
+        return Time(_whole(f"round(({number} - {_SPREADSHEET_1970}) * {DAY}, -5)"), _1970)
+    epoch = _1970.replace(tzinfo=UTC) if unit and unit == _unix_unit(column) else None
+    return Time(_whole(f"{number} * {_MICROSECONDS[unit or 's']}"), epoch)
+
+
+def _from_text(column: Column, order: str) -> Time:
+    """A time with an offset becomes UTC; one without is taken as written, in no time zone."""
+    written = "\n".join(column.time_patterns[:8])
+    if len(zones := sorted(set(re.findall(r"%C ([A-Z]+)", written)))) > 1:
+        advice = "replace each with its offset, such as -08:00"
+        raise InputError(f"{shown(column.name)} has several time zones ({listed(zones)}); {advice}")
+    patterns = re.sub("%([123])", lambda part: "%" + order[int(part[1]) - 1], written).split("\n")
+    formats = [pattern.replace("%C", clock) for clock in _CLOCKS for pattern in patterns]
+    formats += [re.sub("[ T]%C", "", p) for p in patterns if re.search("[ T]%C", p)]  # for midnight
+    # Given a list of formats, DuckDB lets one row's offset leak into the next. So each has a call.
+    bound = map(column.table.bind, dict.fromkeys(filter(None, formats)))
+    tries = [f"epoch_us(try_strptime({column.text}, {one})::TIMESTAMPTZ)" for one in bound]
+    sql = f"coalesce({', '.join([*tries, 'NULL::BIGINT'])})"
+    if not re.search("%[Yy3]", written):  # DuckDB puts these in 1900
+        return Time(f"({sql} - epoch_us(DATE '1900-01-01'))", None)
+    return Time(sql, _1970.replace(tzinfo=UTC) if re.search("%z|Z|UTC|GMT", written) else _1970)
+
+
+def _date_order(columns: list[Column], options: Options) -> str:
+    """The order of dates such as 01/02/24: the one in which the most of them exist."""
+    unclear = [column for column in columns if "%1" in "".join(column.time_patterns)]
+    given = options.time_format if options.time_format in ("dmy", "mdy", "ymd") else None
+    if given or not unclear or "%1." in unclear[0].time_patterns[0]:
+        return given or "dmy"
+    column, read = unclear[0], {}
+    for order in ["dmy", "mdy"] + ["ymd"] * ("%3" in column.time_patterns[0]):
+        times = [_from_text(one, order).sql for one in unclear]
+        counts = " + ".join(f"count({time})" for time in times)
+        earliest, latest = (f"{end}({', '.join(times)}) // {DAY}" for end in ("least", "greatest"))
+        days = f"max({latest}) + 1 - min({earliest})"
+        [read[order]] = column.table.run(f"SELECT {counts}, {days} FROM cells")
+    best = [order for order in read if read[order][0] == max(read.values())[0]]
+    if best[1:]:
+        advice = " or ".join(f"--time-format {order}" for order in best)
+        doubt = f"the order of dates such as {quoted(column.sample[0])} is unclear"
+        if read[best[0]][1] > 1:
+            raise InputError(f"{doubt}; give {advice}")
+        column.table.notes.append(f"{doubt}, and is taken as {best[0]}")
+    return best[0]

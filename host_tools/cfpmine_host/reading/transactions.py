@@ -1,0 +1,68 @@
+"""Making transactions of a table: one for each row, each group of rows, or each step of time."""
+
+from collections.abc import Iterator
+
+from cfpmine_host.errors import InputError
+from cfpmine_host.reading.columns import survey
+from cfpmine_host.reading.files import File
+from cfpmine_host.reading.items import Items
+from cfpmine_host.reading.options import Options
+from cfpmine_host.reading.roles import Role, Roles, assign_roles, having, refuse_other_logs
+from cfpmine_host.reading.sheet import Sheet
+from cfpmine_host.reading.source import Source
+from cfpmine_host.reading.steps import by_step
+from cfpmine_host.reading.table import Table
+from cfpmine_host.reading.times import find_span, read_span
+
+
+def read_tables(files: list[File], options: Options, source: Source, raw: bool) -> Iterator[bytes]:
+    """Each kind of transaction is a query for the wire lines and their times, in order."""
+    if not (sheets := [sheet for sheet in (Sheet(file, options) for file in files) if sheet.body]):
+        return
+    table = Table(sheets, options, source)
+    roles = assign_roles(survey(table, options), options)
+    if not (options.kind or options.step or options.group):
+        refuse_other_logs(roles, options)
+    items = Items(roles, options, source)
+    if options.step:
+        query = by_step(table, roles, items, options, source)
+    elif options.group:
+        query = _by_group(table, roles, items, _optional_time(roles, options, source)[0])
+    else:
+        time, order = _optional_time(roles, options, source)
+        query = f"SELECT {items.line(raw)}, {time} FROM cells {order}"
+    for rows in table.batches(query):
+        source.times.extend([time for _, time in rows if time is not None])
+        yield "\n".join([line or "-" for line, _ in rows] + [""]).encode()
+    table.close()
+
+
+def _by_group(table: Table, roles: Roles, items: Items, time: str) -> str:
+    key = ", ".join(table.lookup(column.text, column.key) for column in having(roles, Role.GROUP))
+    table.refuse(f"concat({key}) = ''", "the row has nothing to --group by; drop it with --where")
+    rows = f"SELECT [{key}] AS key, {time} AS time, rowid AS place, {items.values()} FROM cells"
+    line = items.merged_line()
+    return f"SELECT {line}, min(time) FROM ({rows}) GROUP BY key ORDER BY min(time), min(place)"
+
+
+def _optional_time(roles: Roles, options: Options, source: Source) -> tuple[str, str]:
+    """SQL for each row's time, and for the rows' order. Without steps, rows can do without."""
+    times = having(roles, Role.TIME)
+    for column in having(roles, Role.TIME, Role.ROW_NUMBER):
+        if column.numbers or column.time_patterns:
+            digit = f"nullif(regexp_matches({column.text}, '[0-9]'), false)"
+            column.refuse_unread(digit, "has no digit; delete any row of totals or remarks")
+    try:
+        for time, epoch in read_span(find_span(times, options)[:1], options) if times else ():
+            source.epoch, direction = epoch, times[0].table.direction(time)
+            if direction == "ASC":
+                return time, ""
+            # A clock that passes midnight, or a stopwatch that restarts, must not be sorted.
+            if direction or epoch:
+                source.notes.append("the rows are put in order of time, oldest first")
+                return time, f"ORDER BY {time}, rowid {direction}"
+    except InputError as reason:
+        if options.time or options.time_format:
+            raise
+        source.notes.append(f"the rows keep their order and have no times, as {reason}")
+    return "NULL::BIGINT", ""
