@@ -91,6 +91,8 @@ def test_a_dataframe(tmp_path):
     assert read(FRAME.set_index("time")).source.time_of(3) == SAMPLES[2][0]
     one_hot = pandas.DataFrame({"milk": [True, False], 7: [True, False], "tea": [False, False]})
     assert read(one_hot).rows == rows("milk 7 / -")
+    assert read(pandas.DataFrame({"date": [1, 0, 1], "# a": [1, 1, 0]})).rows[0] == {"date", "# a"}
+    assert read(pandas.DataFrame([["milk", "tea"], ["tea", None]])).rows == rows("milk tea / tea")
 
 
 def test_lists_of_names():

@@ -43,6 +43,7 @@ def test_a_plain_file_is_read_as_the_firmware_reads_it(tmp_path_factory, data):
         ("door,lamp\n1,2\n3,4\n", [{"door", "lamp"}, {"1", "2"}, {"3", "4"}]),
         ("a,b\nc,d\nc,d\nc,d\n", [{"a", "b"}, *[{"c", "d"}] * 3]),
         ('@home "x\n%y\n', [{"@home", '"x'}, {"%y"}]),
+        ("door lamp\ndoor off\nlamp off\n", [{"door", "lamp"}, {"door", "off"}, {"lamp", "off"}]),
         ("", []),
     ],
 )
@@ -134,6 +135,7 @@ BASKETS = [{"whole milk", "eggs", "tea"}, {"whole milk"}, {"tea", "eggs"}]
         "whole milk;eggs;tea\r\nwhole milk\r\n;;\r\ntea; eggs \r\n",
         '\ufeff"whole milk"\teggs\ttea\nwhole\u00a0milk\tnan\tNaN\ntea\teggs\ttea\n',
         "Item 1,Item 2,Item 3\nwhole milk,eggs,tea\nwhole milk,,\ntea,eggs,\n",
+        "# shop 2, March\nwhole milk,eggs,tea\nwhole milk\ntea,eggs\n",
         "0,1,2\nwhole milk,eggs,tea\nwhole milk,,\ntea,eggs,\n",
     ],
 )

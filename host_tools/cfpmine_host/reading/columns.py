@@ -1,11 +1,13 @@
 """What a column of a table holds, judged from a sample, and SQL that reads its numbers."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from cfpmine_host.reading import cells
+from cfpmine_host.reading.levels import SAMPLE_SIZE
 from cfpmine_host.reading.options import Options
 from cfpmine_host.reading.table import Table
 from cfpmine_host.reading.text import quoted, shown
@@ -52,10 +54,17 @@ class Column:
         plain = cells.plain_number(cell.removesuffix(self.unit).rstrip(), self.decimal_comma)
         return None if cell in self._missing else plain
 
-    def key(self, cell: str) -> str | None:
-        """The same for cells that name the same thing, such as 12 and 12.0."""
-        cell = cells.tidy(cell)
-        return None if self.is_blank(cell) else (self.number(cell) or cell).removesuffix(".0")
+    def key(self) -> str:
+        """SQL that is the same for cells that name the same thing, such as 12 and 12.0."""
+
+        def read(cell: str) -> str | None:
+            cell = cells.tidy(cell)
+            return None if self.is_blank(cell) else (self.number(cell) or cell).removesuffix(".0")
+
+        odd = f"NOT regexp_full_match({self.text}, '[A-Za-z-]*[0-9]+')"
+        return (
+            f"CASE WHEN {odd} THEN {self.table.lookup(self.text, read, odd)} ELSE {self.text} END"
+        )
 
     def checked_number(self, cell: str) -> str | None:
         """None if the cell holds no measurement; a refusal if it holds something else."""
@@ -64,6 +73,10 @@ class Column:
             advice = f"correct it, or give --missing {quoted(tidy)} or --text {quoted(self.name)}"
             self.refuse(cell, f"is not a number, as the rest are; {advice}")
         return number
+
+    def some_rows(self, most: int = SAMPLE_SIZE) -> str:
+        """SQL for a random sample of the table, the same on every run, or all of a short one."""
+        return f"cells WHERE hash(rowid) % {math.ceil(self.filled / most)} = 0"
 
     def refuse(self, cell: str, problem: str) -> None:
         here = f"{self.text} = {self.table.bind(cell)}"

@@ -6,6 +6,7 @@ from typing import Any
 
 import duckdb
 
+from cfpmine_host.errors import InputError
 from cfpmine_host.reading.files import Scratch
 
 Malformed = duckdb.InvalidInputException
@@ -37,6 +38,10 @@ class Database:
             yield from iter(lambda: result.fetchmany(512), [])
         except duckdb.IOException as error:
             raise OSError(str(error).rpartition(": ")[2]) from None
+        except RuntimeError as error:  # DuckDB raises this in place of a signal's exception
+            raise KeyboardInterrupt if "interrupted" in str(error) else error from None
+        except duckdb.OutOfMemoryException:
+            raise InputError("memory ran out; split the file, or give a longer --step") from None
 
     def close(self) -> None:
         self._connection.close()

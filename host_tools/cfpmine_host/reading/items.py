@@ -1,6 +1,5 @@
 """SQL for the wire names that a table's cells give, by their columns' roles."""
 
-import math
 import re
 from decimal import Decimal
 
@@ -103,10 +102,8 @@ class _Reading:
 
     def _sample(self) -> list[float]:
         table = self._column.table
-        size = min(SAMPLE_SIZE, _SAMPLE_CELLS // len(table.names))
-        every = math.ceil(self._column.filled / size)
-        numbers = f"SELECT {self.number} AS number FROM cells WHERE hash(rowid) % {every} = 0"
-        sample = f"SELECT list(number) FROM ({numbers}) WHERE number NOT NULL"
+        rows = self._column.some_rows(min(SAMPLE_SIZE, _SAMPLE_CELLS // len(table.names)))
+        sample = f"SELECT list(n) FROM (SELECT {self.number} AS n FROM {rows}) WHERE n NOT NULL"
         return table.run(sample)[0][0] or self._column.numbers
 
     def _is_above(self, edge: Decimal) -> str:

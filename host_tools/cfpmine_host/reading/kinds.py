@@ -13,6 +13,9 @@ from cfpmine_host.reading.text import listed
 ITEM_COLUMN = r"(item|product|article)[ _]?\d+"
 CONVINCING_ROWS = 20
 
+# A separator, a decimal number, a time, a switch, or a line of words above lines of numbers.
+_HINT_OF_CELLS = rb"[\t,;|]|[ \n]-?\d+[-.:/]\d| (?i:off|false)\b|\A\D*\n[\d \n]+\Z"
+
 
 def find_kind(file: File, options: Options, notes: list[str]) -> str:
     """Any table is valid wire lines too, so a file is lines unless named or shown otherwise."""
@@ -24,24 +27,23 @@ def find_kind(file: File, options: Options, notes: list[str]) -> str:
         return "spmf"
     if file.suffix in (".csv", ".tsv", ".tab") or options.separator or options.skip:
         return _kind_of_sheet(Sheet(file, options), options)
-    # Names and whole numbers alone, parted by spaces, need no closer look.
-    if not re.search(
-        rb"[\t,;|]|[ \n]-?\d+[-.:/]\d|\A[^\d]*\n[\d \n]+\Z| (?i:off|false)\b", opening
-    ):
-        return "lines"
     try:
-        sheet = Sheet(File(file.label, lambda: [file.opening()]), options)
+        if re.search(_HINT_OF_CELLS, opening):
+            return _kind_of_text(Sheet(File(file.label, lambda: [file.opening()]), options), notes)
     except InputError:
-        return "lines"
-    header = sheet.header
-    headed = header and header.certain and _fit_under(header.cells, sheet.body)
-    if most_have(_is_measured, sheet.body) or (headed and any(map(_is_no_basket, sheet.body))):
+        pass  # what is no sheet may still be lines
+    return "lines"
+
+
+def _kind_of_text(sheet: Sheet, notes: list[str]) -> str:
+    header, body = sheet.header, sheet.body
+    if most_have(_is_measured, body):
         return "table"
-    if header and headed:
+    if header and header.certain and _fit_under(header.cells, body):
+        if all(map(set(header.cells).isdisjoint, body)) and any(map(_is_no_basket, body)):
+            return "table"
         notes.append(f"read as lines of items; if line {header.line} is a header, add --kind table")
-    elif (
-        sheet.separator != " " and re.search(rb"[a-z] [a-z]", opening) and len(sheet.head[0][1]) > 1
-    ):
+    elif any(row[1:] and re.search("[a-z] [a-z]", ",".join(row)) for row in body):
         notes.append("spaces part items here too; --kind baskets keeps names that hold a space")
     return "lines"
 

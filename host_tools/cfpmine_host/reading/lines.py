@@ -22,7 +22,7 @@ def tidy_blocks(file: File) -> Iterator[bytes]:
     """A line a transaction, with names parted by spaces; usually the file's own bytes."""
     for number, block in file.blocks():
         if any(separator in block for separator in _SEPARATORS):
-            block = block.translate(_TO_SPACES)
+            block = block.translate(_TO_SPACES).replace(b"  ", b" ")
         if not block.isascii() or b"\0" in block or b"\x03" in block:
             _refuse_bad_text(file, number, block)
         if block.startswith((b"\n", b" ", b"#", b"!")) or _ODD_START.search(block):

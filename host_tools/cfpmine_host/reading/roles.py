@@ -140,25 +140,28 @@ def _natural_role(column: Column, columns: list[Column], options: Options, chose
     if column.sample and all(switch_state(column, cell) is not None for cell in column.sample):
         if all(switch_state(column, cell) is not None for cell in column.measured(column.values)):
             return Role.SWITCH
-    if re.fullmatch(ITEM_COLUMN, column.words):
+    # pandas numbers the columns of baskets from 0.
+    is_numbered = columns[0].name == "0" and column.name.isdigit() and not column.numbers
+    if column.is_named(ITEM_COLUMN) or is_numbered:
         return Role.NAME
     if not column.numbers and _holds_lists(column):
         return Role.LIST
+    role = _role_of_numbers(column, options) if column.numbers else Role.TEXT
+    if role is not Role.READING and not chosen:
+        distinct = len(column.values)
+        if distinct > MOST_VALUES or distinct == column.filled >= CONVINCING_ROWS:
+            return Role.FREE_TEXT
+    return role
+
+
+def _role_of_numbers(column: Column, options: Options) -> Role:
     is_code = column.is_named(_CODE) or bool(options.step and column.is_named(_SENSOR))
-    if not column.numbers or (
-        is_code and not all(map(column.number, column.measured(column.values)))
-    ):
-        role = Role.TEXT
-    elif is_code and column.is_whole:
-        role = Role.WHOLE
-    elif are_counts(set(column.numbers)):
-        every = {*map(float, filter(None, map(column.number, column.values)))}
-        return Role.WHOLE if are_counts(every) else Role.READING
-    else:
+    if not is_code and not are_counts(set(column.numbers)):
         return Role.READING
-    distinct = len(column.values)
-    is_free = distinct > MOST_VALUES or distinct == column.filled >= CONVINCING_ROWS
-    return Role.FREE_TEXT if is_free and not chosen else role
+    every = [column.number(cell) for cell in column.measured(column.values)]
+    if is_code and (column.is_whole or not all(every)):
+        return Role.WHOLE if all(every) else Role.TEXT
+    return Role.WHOLE if are_counts({*map(float, filter(None, every))}) else Role.READING
 
 
 def _holds_lists(column: Column) -> bool:

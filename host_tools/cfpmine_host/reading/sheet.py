@@ -7,7 +7,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from itertools import chain, islice, starmap
+from itertools import chain, dropwhile, islice, starmap, takewhile
 from typing import NamedTuple
 
 from cfpmine_host.reading.cells import is_unmeasured, is_value, tidy, time_pattern
@@ -37,7 +37,6 @@ class Sheet:
         self.file = file
         self._options = options
         self._skip = options.skip or 0
-        self._starts_with_header = file.has_header or options.skip is not None
         lines = list(islice(text_lines(file), self._skip, self._skip + _HEAD_ROWS))
         hint = re.fullmatch(r'"?sep=([^"\n])"?\W*', lines[0]) if lines else None
         self._skip += bool(hint)
@@ -46,7 +45,19 @@ class Sheet:
         self.head = [(n, [*map(tidy, row)]) for n, row in islice(self.rows(), _HEAD_ROWS)]
 
     def rows(self) -> Iterator[tuple[int, Row]]:
-        """Every row that holds something. A `# comment` is a row only if it has cells."""
+        """Every row that holds something. Below the top, `# 1` is a cell if others follow it."""
+        rows = (entry for entry in self._all_rows() if extent(entry[1]))
+        if self.file.has_header:
+            return rows
+        rows = (entry for entry in rows if not self._is_remark(entry[1]))
+        return dropwhile(lambda entry: entry[1][0].startswith("# "), rows)
+
+    def _is_remark(self, row: Row) -> bool:
+        if self.separator == " ":
+            return row[0] == "#"
+        return extent(row) == 1 and row[0].startswith(("# ", "```"))
+
+    def _all_rows(self) -> Iterator[tuple[int, Row]]:
         lines: Iterator[str] = islice(text_lines(self.file), self._skip, None)
         if self.separator == " ":
             lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
@@ -54,12 +65,11 @@ class Sheet:
         number = first = self.file.first_line + self._skip
         try:
             for row in reader:
-                if breaks := first + reader.line_num - number - 1:
-                    if "".join(row).count(self.separator) >= breaks * max(len(row) - 1, 1):
-                        raise csv.Error(f"it runs on for {breaks + 1} rows")
-                is_remark = extent(row) == 1 and row[0].startswith(("# ", "```"))
-                if extent(row) and not is_remark and (row[0], self.separator) != ("#", " "):
-                    yield number, row
+                # A cell that holds whole rows lies between two stray quotes.
+                breaks = 0 if self.file.has_header else first + reader.line_num - number - 1
+                if breaks and "".join(row).count(self.separator) >= breaks * max(len(row) - 1, 1):
+                    raise csv.Error(f"it runs on for {breaks + 1} rows")
+                yield number, row
                 number = first + reader.line_num
         except csv.Error as error:
             problem = f"a quote is out of place, or a cell is too long ({error})"
@@ -74,19 +84,12 @@ class Sheet:
         if self._options.names and not self.file.has_header:
             if not is_datum or self._options.skip is not None:
                 return None
-        above = rows[:1] if self._starts_with_header else rows[:40]
-        if is_datum and not self._starts_with_header:
-            usual = sorted(map(extent, later))[(len(later) - 1) // 2]
-            data = (
-                n for n, row in enumerate(rows) if extent(row) >= usual and any(map(is_datum, row))
-            )
-            above = [[] if any(map(is_datum, row)) else row for row in rows[: next(data, 0)]]
-        filled = [0 if row and row[0].startswith("# ") else sum(map(bool, row)) for row in above]
-        if not any(filled):
+        if self.file.has_header or self._options.skip is not None:
+            at = 0 if rows else None
+        else:
+            at = _fullest(_above_data(rows, is_datum) if is_datum else rows[:40], bool(is_datum))
+        if at is None:
             return None
-        # A header may leave the name of its first column out, as pandas and R do.
-        enough = max(filled) if is_datum else max(max(filled) - 1, min(2, max(filled)))
-        at = next(n for n, count in enumerate(filled) if count >= enough)
         last = at + bool(is_datum and not self.file.has_header and _is_units(rows[at + 1 : at + 3]))
         return Header(rows[at], self.head[at][0], self.head[last][0], certain=bool(is_datum))
 
@@ -98,9 +101,8 @@ class Sheet:
     @cached_property
     def start(self) -> int:
         """The line of the first row of data."""
-        if self.header:
-            return next((n for n, _ in self.head if n > self.header.last_line), sys.maxsize)
-        return next((n for n, row in self.head if not row[0].startswith("# ")), sys.maxsize)
+        below = (n for n, _ in self.head if not self.header or n > self.header.last_line)
+        return next(below, sys.maxsize)
 
 
 def text_lines(file: File) -> Iterator[str]:
@@ -120,6 +122,22 @@ def extent(row: Row) -> int:
 
 def most_have(mark: Callable[[str], object], rows: list[Row]) -> bool:
     return sum(any(map(mark, row[:20])) for row in rows) * 2 > len(rows)
+
+
+def _above_data(rows: list[Row], is_datum: Callable[[str], object]) -> list[Row]:
+    """The rows above the first full row of data. One such as `Exported,2024-03-15` is emptied."""
+    widths = sorted(map(extent, rows[len(rows) // 2 :]))
+    usual = widths[(len(widths) - 1) // 2]
+    above = takewhile(lambda row: extent(row) < usual or not any(map(is_datum, row)), rows)
+    return [[] if any(map(is_datum, row)) else row for row in above]
+
+
+def _fullest(rows: list[Row], certain: bool) -> int | None:
+    filled = [0 if row and row[0].startswith("# ") else sum(map(bool, row)) for row in rows]
+    most = max(filled, default=0)
+    # Among rows of words, a header may leave its first column unnamed, as pandas and R do.
+    enough = most if certain or most <= 2 else most - 1
+    return next((at for at, count in enumerate(filled) if count >= enough > 0), None)
 
 
 def _is_units(rows: list[Row]) -> bool:

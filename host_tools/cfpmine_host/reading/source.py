@@ -5,7 +5,7 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Iterator
 from datetime import datetime, timedelta
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from cfpmine_host.errors import InputError
 from cfpmine_host.reading import lines
@@ -44,10 +44,15 @@ class Source:
 
     def transactions(self) -> Iterator[tuple[str, ...]]:
         """Each transaction's distinct names, as the data spells them."""
+
+        @lru_cache(maxsize=1 << 12)  # sensors return to the same few lines
+        def read(line: bytes) -> tuple[str, ...]:
+            names = line.split()
+            distinct = () if names == [lines.EMPTY_STEP] else dict.fromkeys(names)
+            return tuple(map(self.spelling, map(bytes.decode, distinct)))
+
         for block in self.blocks():
-            for names in map(bytes.split, block.splitlines()):
-                distinct = () if names == [lines.EMPTY_STEP] else dict.fromkeys(names)
-                yield tuple(map(self.spelling, map(bytes.decode, distinct)))
+            yield from map(read, block.splitlines())
 
     def names(self) -> set[str]:
         """Every item's name, as the data spells it. This takes a pass over the lines."""

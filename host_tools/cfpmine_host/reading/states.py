@@ -21,7 +21,7 @@ def hold_states(roles: Roles, start: str, options: Options, source: Source) -> N
     """Make the table `states`, and the `levels` and `items` that its rows give."""
     [state] = having(roles, Role.STATE)
     table = state.table
-    name = ", ".join(table.lookup(one.text, one.key) for one in having(roles, Role.SENSOR))
+    name = ", ".join(column.key() for column in having(roles, Role.SENSOR))
     number = "NULL" if state.is_among(options.text) else state.number_text(state.number)
     order = f"start, rowid {table.direction(start)}"
     table.run(f"""

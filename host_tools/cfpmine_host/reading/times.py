@@ -42,8 +42,8 @@ def is_time(column: Column, columns: list[Column]) -> bool:
         return column.has_word(_TIME_PART) or _rises(column)
     if not column.is_named(rf"(\b({_TIME_PART})\b ?)+"):
         return column.has_word(_TIME) and _rises(column)
-    if column.has_word(f"{_TIME}|{_SPAN}"):
-        return column.has_word(_TIME) or not set(column.numbers) <= {0, 1}
+    if column.has_word(f"{_TIME}|{_SPAN}"):  # but a switch may be named `on`, or a basket's `date`
+        return not set(column.numbers) <= {0, 1} or (column.has_word(_TIME) and column.filled < 3)
     # A column named `t` is as often a temperature, which unlike a stopwatch starts far from zero.
     from_zero = _rises(column) and column.opening[0] * 2 <= column.opening[1]
     return from_zero and not any(other.time_patterns for other in columns)
@@ -175,7 +175,7 @@ def _date_order(columns: list[Column], options: Options) -> str:
         counts = " + ".join(f"count({time})" for time in times)
         earliest, latest = (f"{end}({', '.join(times)}) // {DAY}" for end in ("least", "greatest"))
         days = f"max({latest}) + 1 - min({earliest})"
-        [read[order]] = column.table.run(f"SELECT {counts}, {days} FROM cells")
+        [read[order]] = column.table.run(f"SELECT {counts}, {days} FROM {column.some_rows()}")
     best = [order for order in read if read[order][0] == max(read.values())[0]]
     if best[1:]:
         advice = " or ".join(f"--time-format {order}" for order in best)

@@ -38,7 +38,7 @@ def read_tables(files: list[File], options: Options, source: Source, raw: bool) 
 
 
 def _by_group(table: Table, roles: Roles, items: Items, time: str) -> str:
-    key = ", ".join(table.lookup(column.text, column.key) for column in having(roles, Role.GROUP))
+    key = ", ".join(column.key() for column in having(roles, Role.GROUP))
     table.refuse(f"concat({key}) = ''", "the row has nothing to --group by; drop it with --where")
     rows = f"SELECT [{key}] AS key, {time} AS time, rowid AS place, {items.values()} FROM cells"
     line = items.merged_line()
