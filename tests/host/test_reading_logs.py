@@ -33,6 +33,10 @@ def test_a_state_holds_until_the_next_row_of_its_name(log):
     assert log(HISTORY, "--step 5m --where entity_id=door").rows == rows("door / door / door")
 
 
+def test_a_name_in_two_spellings_is_pointed_out(log):
+    assert "'Lamp' and 'lamp'" in log(HISTORY.replace("lamp,off", "Lamp,off"), "--step 5m").notes
+
+
 def test_a_state_log_asks_for_a_step(log):
     with pytest.raises(InputError, match="--step 5m"):
         log(HISTORY)

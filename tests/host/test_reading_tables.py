@@ -133,9 +133,10 @@ def test_columns_are_chosen_and_rows_filtered(tmp_path, typed, expected):
         (LOG, "--columns tmp", "no column is named 'tmp'; there are id, time, temp"),
         (LOG, "--where room=attic", "no row passes --where.*den, hall"),
         (LOG, "--level room", "room holds no numbers"),
+        (LOG, "--group ''", "no column is named ''"),
         (LOG, "--trim", "--trim needs --step"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_fault_is_named_with_its_line_and_cure(tmp_path, text, typed, message):
     with pytest.raises(InputError, match=message):

@@ -43,7 +43,8 @@ class Table(Database):
 
     def find_all(self, lists: Iterable[str | None]) -> list[str]:
         """The columns in options such as `a,b`; a name may itself hold a comma."""
-        names = ([text] if text in self.names else text.split(",") for text in filter(None, lists))
+        given = (text for text in lists if text is not None)
+        names = ([text] if text in self.names else text.split(",") for text in given)
         return [self.find(name) for some in names for name in some]
 
     def lookup(self, text: str, convert: Callable[[str], str | None], among: str = "true") -> str:
