@@ -8,12 +8,15 @@ USER_TOOLS := .venv/user-tools
 DEV_TOOLS := .venv/dev-tools
 UNITTEST := .venv/micropython-lib/unittest.py
 
-.PHONY: demo setup test lint test-boards flash bench soak fuzz
+.PHONY: demo setup kernels test lint test-boards flash bench soak fuzz
 
 demo: $(USER_TOOLS)
 	@$(BIN)/python -m cfpmine_host.demo
 
 setup: $(USER_TOOLS)
+
+kernels: $(USER_TOOLS)
+	$(BIN)/python -m cfpmine_host.expander
 
 test: $(DEV_TOOLS) $(UNITTEST)
 	$(BIN)/python tests/on_unix_port.py $(dir $(UNITTEST))

@@ -21,7 +21,7 @@ def feed(size):
 
 
 def report(percent, exact):
-    answer = miner.report(f"{percent}%", exact)
+    answer = miner.report(f"{percent}%", approximate=not exact)
     print(json.dumps(answer.header()))
     count = 0
     for items, least, most in answer:

@@ -3,8 +3,9 @@
 from time import ticks_diff, ticks_us  # type: ignore[attr-defined]
 
 import cfpmine
-from cfpmine.governor import Governor
-from cfpmine.report import Itemset
+from cfpmine.generated import narrow_core, narrow_tree
+from cfpmine.mining.room import Room
+from cfpmine.query.report import Itemset
 
 from . import probes
 from .plain import PlainMiner
@@ -12,8 +13,6 @@ from .plain import PlainMiner
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
-
-_CALLERS = {"slide": "lines", "sweep": "window"}
 
 
 def plain(path: str, window: int) -> None:
@@ -26,7 +25,7 @@ def plain(path: str, window: int) -> None:
     last = text.count("\n")
     header = {"type": "report", "algorithm": "cfp-mine", "exact": True, "complete": True}
     header.update(first=last - len(miner.held) + 1, last=last, min_count=1, error=0)
-    probes.say_report(header, (Itemset(items, count, count) for items, count in miner.closed()))
+    probes.say_report(header, (Itemset((items, count, count)) for items, count in miner.closed()))
     probes.say("figures", micros=micros)
 
 
@@ -35,20 +34,19 @@ def kernel(path: str, name: str, **settings: "Any") -> None:
 
     A call is shorter than the clock's tick, but starts anywhere in a tick, so the sum is right.
     """
-    caller = getattr(cfpmine, _CALLERS[name])
-    timed = getattr(caller, name)
+    timed = getattr(narrow_tree, name)
     micros = calls = 0
 
-    def stopwatch(state: object) -> object:
+    def stopwatch(memory: int, ref: int, stamp: int) -> object:
         nonlocal micros, calls
         idle = ticks_us()  # from here to `start` is what reading the clock costs
         start = ticks_us()
-        outcome = timed(state)
+        outcome = timed(memory, ref, stamp)
         micros += ticks_diff(ticks_us(), start) - ticks_diff(start, idle)
         calls += 1
         return outcome
 
-    setattr(caller, name, stopwatch)
+    setattr(narrow_core, name, stopwatch)
     probes.feed(path, **settings)
     assert calls, f"{name} is no longer called from there"
     probes.say("figures", micros=micros)
@@ -57,7 +55,7 @@ def kernel(path: str, name: str, **settings: "Any") -> None:
 def nodes(path: str, every: int, adjusting: str, **settings: "Any") -> None:
     """Count the nodes after every Nth line. `adjusting` is "never", "by default" or "always"."""
     if adjusting == "never":
-        Governor.adjust = lambda self, reason: False  # type: ignore[method-assign]
+        Room.adjust = lambda self, reason: False  # type: ignore[method-assign]
     miner = cfpmine.Miner(**settings)
     counts = []
     with open(path, "rb") as file:

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
     from typing import Any
 
-    from cfpmine.report import Itemset
+    from cfpmine.query.report import Itemset
 
 _WHOLE = 4 << 20  # bytes: more than any of the workloads
 
@@ -43,9 +43,7 @@ def add(path: str, **settings: "Any") -> None:
     conclude(miner, micros=ticks_diff(ticks_us(), start))
 
 
-def report(
-    path: str, support: str = "1", top: int = 0, from_window: bool = False, **settings: "Any"
-) -> None:
+def report(path: str, support: str = "1", top: int = 0, **settings: "Any") -> None:
     """Time the reading of a report, after the last line."""
     miner = Miner(**settings)
     for text in _pieces(path, _WHOLE, bytearray(_WHOLE)):
@@ -53,8 +51,6 @@ def report(
     gc.collect()
     start = ticks_us()
     answer = miner.report(support, top=top)
-    assert not answer._from_window
-    answer._from_window = from_window  # as it would be, had the tree not fitted
     for _ in answer:
         pass
     micros = ticks_diff(ticks_us(), start)
@@ -79,7 +75,7 @@ def conclude(miner: Miner, top: int = 0, **figures: object) -> None:
     """Report all that the miner can vouch for, or the `top` of it."""
     status: Any = miner.status()
     start = ticks_us()
-    answer = miner.report(status["error"] + 1, top=top)
+    answer = miner.report(status["error"] + 1, top=top, approximate=True)
     itemsets = list(answer)
     reading = ticks_diff(ticks_us(), start)
     say_report(dict(answer.header(), top=top), itemsets)

@@ -6,10 +6,14 @@ class BadLine(ValueError):
 
 
 class OutOfRoom(Exception):
-    """With algorithm="cfp-mine", the budget is too small for the window.
+    """The budget is too small for the window, and the algorithm may not approximate.
 
     The transaction was taken, and reports stay exact for the span that they name.
     """
+
+
+class Inexact(Exception):
+    """An exact answer was asked for, but no window is held and the table has an error."""
 
 
 class StaleReport(RuntimeError):

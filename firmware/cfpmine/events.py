@@ -1,7 +1,7 @@
 """Events, noted when they happen and handed over once the miner is at rest.
 
-They happen when memory is shortest, so noting one must not allocate, and one whose
-dictionary cannot be built yet waits for the next delivery.
+They happen when memory is shortest, so noting one must not allocate. One for which the heap has no
+room yet, in making its dictionary or in the listener, waits for the next delivery.
 """
 
 from micropython import const
@@ -22,7 +22,7 @@ SPAN = ("event", "span", "reason", "transactions", "error")
 BAD_LINE = ("error", "bad-line", "message")
 OUT_OF_ROOM = ("error", "out-of-room", "message")
 
-_SLOTS = const(8)  # more than one action of the governor fills; beyond them the oldest go
+_SLOTS = const(8)  # More than one shortage fills. Beyond them the oldest events go.
 _LAP = const(1 << 24)
 
 
@@ -32,11 +32,11 @@ class Events:
     def __init__(self, listener: "Listener | None") -> None:
         self._listener = listener
         self._slots: list[list[Any]] = [[0] * 6 for _ in range(_SLOTS if listener else 0)]
-        self._first = self._waiting = 0
+        self._first = self.waiting = 0
         self.rewind()
 
     def rewind(self) -> None:
-        self._laps = self._place = 0  # two small ints, since a large one would allocate
+        self._laps = self._place = 0  # Two small ints, since a large one would allocate.
 
     def advance(self, transactions: int) -> None:
         self._place += transactions
@@ -49,28 +49,30 @@ class Events:
 
     def note(self, kind: tuple[str, ...], a: str, b: object = 0, c: object = 0) -> None:
         if self._listener:
-            slot = self._slots[(self._first + self._waiting) % _SLOTS]
+            slot = self._slots[(self._first + self.waiting) % _SLOTS]
             slot[0], slot[1], slot[2] = self._laps, self._place, kind
             slot[3], slot[4], slot[5] = a, b, c
-            if self._waiting < _SLOTS:
-                self._waiting += 1
+            if self.waiting < _SLOTS:
+                self.waiting += 1
             else:
                 self._first = (self._first + 1) % _SLOTS
 
     def deliver(self) -> None:
-        if self._waiting:
-            self._deliver()
-
-    def _deliver(self) -> None:
-        while self._waiting and self._listener:
+        while self.waiting and self._listener:
             slot = self._slots[self._first]
-            kind = slot[2]
-            try:
-                event = {"type": kind[0], kind[0]: kind[1], "at": slot[0] * _LAP + slot[1]}
-                for index in range(2, len(kind)):
-                    event[kind[index]] = slot[index + 1]
-            except MemoryError:
-                return
             self._first = (self._first + 1) % _SLOTS
-            self._waiting -= 1
-            self._listener(event)
+            self.waiting -= 1
+            try:
+                self._listener(_as_dict(slot))
+            except MemoryError:
+                self._first = (self._first - 1) % _SLOTS
+                self.waiting += 1
+                return
+
+
+def _as_dict(slot: "list[Any]") -> "dict[str, Any]":
+    kind = slot[2]
+    event = {"type": kind[0], kind[0]: kind[1], "at": slot[0] * _LAP + slot[1]}
+    for index in range(2, len(kind)):
+        event[kind[index]] = slot[index + 1]
+    return event

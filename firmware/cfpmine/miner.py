@@ -4,13 +4,13 @@ import gc
 
 from micropython import const
 
-from .arena import Arena
+from .defaults import SETTINGS
 from .errors import BadLine, OutOfRoom
 from .events import OUT_OF_ROOM, Events
-from .governor import Governor
 from .limits import Limits
-from .reader import Reader
-from .report import Report, Support
+from .mining.engine import Engine, heap_period
+from .parse.reader import Reader, as_name
+from .query.report import Report, Support
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -19,12 +19,8 @@ if TYPE_CHECKING:
 
     from .events import Listener
 
-# From layout.py
-_NODE_COUNT = const(4)
-_HELD = const(11)
-
-_NO_ROOM = (
-    "the window's closed itemsets do not fit in memory: "
+_NO_ROOM = const(
+    "the window or its closed itemsets do not fit in memory: "
     "raise memory, lower window, or use algorithm auto"
 )
 
@@ -37,40 +33,45 @@ class Miner:
 
     def __init__(
         self,
-        window: int = 200,
-        memory: int = 32 * 1024,
+        window: "Any" = SETTINGS["window"],
+        memory: "Any" = SETTINGS["memory"],
         on_event: "Listener | None" = None,
         **settings: "Any",
     ) -> None:
-        limits = self._limits = Limits(window, memory, **settings)
+        limits = self._limits = Limits(window=window, memory=memory, **settings)
         self._log = Events(on_event)
-        self._arena = Arena(limits)
-        self._governor = Governor(self._arena, self._log, limits)
-        self._reader = Reader(self._governor, limits)
+        self._engine = Engine(limits, self._log)
+        self._room = self._engine.room
+        self._reader = Reader(self._engine, limits)
         self.max_line = limits.max_line
-        self.taken = 0  # transactions that the latest take() added
+        self.taken = 0  # The transactions that the latest take() added.
 
     @property
     def algorithm(self) -> str:
-        """The one running now: "cfp-mine" or "lc-clostream"."""
-        return self._governor.algorithm()
+        """The one running now: "cfp-mine", "lc-clostream" or "window"."""
+        return self._room.algorithm()
 
     @property
     def last(self) -> int:
         """The number of the latest transaction."""
+        self._engine.sync()
         return self._log.position()
 
     @property
     def on_wait(self) -> "Callable[[], object] | None":
         """Called often during long work, for a UART or a watchdog. It must leave the miner be."""
-        return self._governor.on_wait
+        return self._room.on_wait
 
     @on_wait.setter
     def on_wait(self, callback: "Callable[[], object] | None") -> None:
-        self._governor.on_wait = callback
+        self._room.on_wait = callback
 
-    def add(self, items: "Iterable[str | int]") -> None:
+    # Mining
+
+    def add(self, items: "Iterable[object]") -> None:
         """Mine one transaction. Raises BadLine if it is refused."""
+        if type(items) is not list and type(items) is not tuple:
+            items = self._listed(items)
         refusal = self._reader.add(items)
         self._finish()
         if refusal:
@@ -78,8 +79,10 @@ class Miner:
 
     def feed(self, data: "Any") -> None:
         """Mine bytes off the wire, cut anywhere. A bad line is counted and sent to on_event."""
-        self._reader.feed(data.encode() if isinstance(data, str) else data)
-        self._finish()
+        if self._reader.feed(data.encode() if type(data) is str else data):
+            self._finish()
+        elif self._log.waiting or heap_period() != self._engine.heap_checked_in:
+            self._finish()
 
     def take(
         self, buffer: "Any", start: int, end: int, limit: int = 0, commands: bool = False
@@ -91,10 +94,9 @@ class Miner:
         """
         if not 0 <= start <= end <= len(buffer) or limit < 0:
             raise ValueError("take needs a part of the buffer, and a limit of 0 or more")
-        self._reader.limit = limit
-        self._reader.commands = commands
-        start = self._reader.take(buffer, start, end)
-        self.taken = self._reader.taken
+        self._engine.begin_batch(limit)
+        start = self._reader.take(buffer, start, end, commands)
+        self.taken = self._engine.batch_size()
         self._finish(False)
         return start
 
@@ -108,65 +110,81 @@ class Miner:
         self._reader.refuse(message)
         self._finish(False)
 
-    def report(
-        self,
-        support: float | str = 1,
-        exact: bool = False,
-        top: int = 0,
-        min_size: int = 1,
-        containing: "Iterable[str]" = (),
-    ) -> Report:
-        return Report(self._governor, support, bool(exact), top, min_size, containing)
-
-    def support(self, items: "Iterable[str | int]") -> Support:
-        """How many transactions hold all of `items`; under LC-CloStream, F and F + Δ."""
-        names = (items,) if isinstance(items, str) else tuple(sorted({str(n) for n in items}))
-        return Support(names, Report(self._governor, 1, None, 1, 1, names))
-
-    def transactions(self) -> "Iterator[list[str]]":
-        """The window, oldest first; nothing if it is not held."""
-        return self.report().transactions()
-
     def adjust(self) -> None:
-        self._governor.adjust("asked")
+        self._engine.adjust()
         self._finish(False)
 
     def check_heap(self) -> None:
         """Hand memory back if the free heap is below min_free, or take it again if it can."""
-        self._governor.check_heap()
+        self._engine.check_heap()
         self._finish(False)
 
     def reset(self) -> None:
+        self._engine.reset()
         self._reader.reset()
-        self._governor.reset()
+
+    def _listed(self, items: "Any") -> "list[object]":
+        """Of a dict, a name is active if its value is true or 1. Another value joins the name."""
+        if isinstance(items, (str, bytes)):
+            raise TypeError("add takes a list of names; feed takes text")
+        if not isinstance(items, dict):
+            return list(items)
+        levelled = [sensor.name for sensor in self._limits.sensors]
+        names: list[object] = []
+        for key, value in items.items():
+            name = as_name(key)
+            if value is not None and (name in levelled or value not in (0, 1, "")):
+                names.append(f"{name}={as_name(value)}")
+            elif value:
+                names.append(name)
+        return names
+
+    def _finish(self, raises: bool = True) -> None:
+        if heap_period() != self._engine.heap_checked_in:
+            self._engine.check_heap()
+        out_of_room = self._room.out_of_room
+        if out_of_room:
+            self._room.out_of_room = False
+            self._engine.sync()
+            self._log.note(OUT_OF_ROOM, _NO_ROOM)
+        if self._log.waiting:
+            self._log.deliver()
+        if out_of_room and raises:
+            raise OutOfRoom(_NO_ROOM)
+
+    # Asking
+
+    def report(self, *question: "Any", **options: "Any") -> Report:
+        """The closed itemsets of this moment. It takes the arguments of Report."""
+        return Report(self._engine, *question, **options)
+
+    def support(self, items: "Iterable[object]") -> Support:
+        """How many transactions hold all of `items`. With no window held, F and F + Δ."""
+        return Support(self._engine, items)
+
+    def transactions(self) -> "Iterator[list[str]]":
+        """The window, oldest first, or nothing if it is not held."""
+        return self.report().transactions()
 
     def status(self) -> dict[str, object]:
-        governor, arena = self._governor, self._arena
-        report = Report(governor, 1, None, 0, 1, ())
-        gc.collect()  # or garbage would count as used heap
+        room, block = self._room, self._engine.block
+        report = self.report(approximate=True)
+        unused = self._limits.memory - block.budget
+        gc.collect()  # Or garbage would count as used heap.
         return {
             "type": "status",
             "algorithm": report.algorithm,
             "window": self._limits.window,
-            "held": arena.state[_HELD] if report.window else 0,
+            "held": block.state.held if report.window else 0,
             "first": report.first,
             "last": report.last,
             "error": report.error,
-            "nodes": arena.state[_NODE_COUNT],
-            "items": sum(1 for _ in arena.items()),
-            "memory": self._limits.memory - arena.budget + arena.size,
-            "used": self._limits.memory - arena.budget + arena.used(),
+            "nodes": block.state.node_count,
+            "items": block.kernels.count_names(block.address),
+            "memory": unused + block.size,
+            "used": unused + room.regions.used(),
             "free_heap": gc.mem_free(),  # type: ignore[attr-defined]
             "refused": self._reader.refused,
-            "adjustments": governor.adjustments,
-            "switches": governor.switches,
+            "adjustments": room.adjustments,
+            "switches": room.switches,
         }
-
-    def _finish(self, raises: bool = True) -> None:
-        out_of_room = self._governor.out_of_room
-        self._governor.out_of_room = False
-        if out_of_room:
-            self._log.note(OUT_OF_ROOM, _NO_ROOM)
-        self._log.deliver()
-        if out_of_room and raises:
-            raise OutOfRoom(_NO_ROOM)

@@ -134,7 +134,8 @@ class Console:
             self.clock.sleep_ms(10)
         return self.room != 0
 
-    def write(self, data):
+    def write(self, data, size=None):
+        data = bytes(data[:size])
         if self.on_write:
             self.on_write(data)
         taken = data[: self.room]
@@ -187,7 +188,7 @@ class Board:
 
     @property
     def uart(self):
-        return self.loop.link.uart
+        return self.loop.station.link.uart
 
     def run_until_idle(self):
         while self.loop.poll():

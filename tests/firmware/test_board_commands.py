@@ -72,9 +72,8 @@ class Others(ConsoleTest):
 
     def test_help_names_every_command(self):
         names = {word for word in self.ask("!help")["commands"].split() if word[0] == "!"}
-        self.assertEqual(
-            names, set("!report !support !status !adjust !reset !set !try !reload !sync".split())
-        )
+        expected = "!report !stop !support !status !adjust !reset !set !try !reload !sync"
+        self.assertEqual(names, set(expected.split()))
 
     def test_sync_answers_after_all_before_it_and_before_all_after_it(self):
         said = self.type(b"a\n" * 200 + b"!status\r\n!sync 7\r\nb\n!status\n")

@@ -70,7 +70,7 @@ class WatchdogAndEnding(BoardTest):
         def read(chunk, timeout):
             raise error
 
-        self.loop.terminal.read = read
+        self.loop._console.terminal.read = read
         self.loop.run()
 
     def test_there_is_no_watchdog_unless_asked_for(self):
@@ -140,8 +140,8 @@ class Heap(BoardTest):
         checked = b"".join(sealed(line, number) for number, line in enumerate(lines))
         for data, settings in ((plain, {}), (plain, {"step": 0.01}), (checked, {"checked": 1})):
             self.boot(uart=1, watchdog=1, every=1 << 29, period=3600, **settings)
-            self.loop.link.uart = EndlessSource(data)
-            self.loop.terminal.read = EndlessSource(plain).read
+            self.loop.station.link.uart = EndlessSource(data)
+            self.loop._console.terminal.read = EndlessSource(plain).read
             loop, clock = self.loop, self.clock
             micropython.heap_lock()
             try:

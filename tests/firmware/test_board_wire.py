@@ -43,7 +43,7 @@ class Pieces(WireTest):
         self.assertEqual(self.window(), ["kettle", "door hall", "toaster"])
 
     def test_a_megabyte_with_no_line_end_is_one_error_in_constant_memory(self):
-        inbox = self.loop.link
+        inbox = self.loop.station.link
         buffer, piece, said = inbox.data, b"x" * 512, []
         for _ in range(2048):
             said += self.receive(piece)
@@ -147,7 +147,7 @@ class FlashWrite(WireTest):
             self.assertTrue(self.ask("!status")["lost"] > 0)
 
     def test_storing_a_setting_is_such_a_write(self):
-        self.loop.store.save = lambda own: self.uart.arrive_with_interrupts_off(burst(9))
+        self.loop.station.store.save = lambda own: self.uart.arrive_with_interrupts_off(burst(9))
         self.ask("!set support=3")
         self.receive(b"all\n" + burst(1))
         self.assertEqual(self.window(), ["door hall"])
@@ -165,7 +165,9 @@ class Reporting(WireTest):
 
     def test_a_report_is_of_one_moment_and_costs_no_input(self):
         # More in all than the driver can hold, so the UART has to be drained meanwhile.
-        self.terminal.on_write = lambda data: self.uart.arrive(b"door hall\n" * 2)
+        self.terminal.on_write = lambda data: self.uart.arrive(
+            b"door hall\n" * 2 * data.count(b"\n")
+        )
         said = self.type(b"!report 1 window\n")
         self.terminal.on_write = None
         self.assertEqual((said[0]["last"], len(counts(said))), (30, 30))

@@ -10,10 +10,6 @@ from oracle import Dice, as_text, closed_itemsets, counts, table
 STREAM = Dice(7).transactions(300, 5, 50)
 TEXT = as_text(STREAM)
 
-# From layout.py
-_OLDEST_STAMP = 15
-_NEXT_STAMP = 16
-
 
 def feed_without_allocating(miner, text):
     locked = sys.implementation.name == "micropython"
@@ -33,7 +29,7 @@ class Counters(unittest.TestCase):
             start = (1 << bits) - 100
             # Through text, since on a board a big int's quotient is a big int however small.
             miner._log._laps, miner._log._place = (int(str(n)) for n in divmod(start, 1 << 24))
-            miner._governor.edition = (1 << 29) - 2
+            miner._engine._passed = miner._room.collections = (1 << 29) - 2
             feed_without_allocating(miner, TEXT)
             report = miner.report()
             self.assertEqual((report.first, report.last), (start + 291, start + 300))
@@ -41,9 +37,10 @@ class Counters(unittest.TestCase):
 
     def test_the_stamps(self):
         miner = Miner(10, 16384)
-        miner._arena.state[_OLDEST_STAMP] = miner._arena.state[_NEXT_STAMP] = 59_950
+        miner._engine.block.state.newest_stamp = 46_000
+        miner._engine._until_collection = 128
         feed_without_allocating(miner, TEXT)
-        self.assertTrue(miner._arena.state[_NEXT_STAMP] < 300)
+        self.assertTrue(miner._engine.block.state.newest_stamp < 300)
         self.assertEqual(counts(miner.report()), closed_itemsets(STREAM[-10:]))
 
     def test_a_run_longer_than_16_bits(self):
@@ -57,9 +54,8 @@ class Counters(unittest.TestCase):
     def test_lc_clostream_begins_a_new_span_before_a_count_overflows_and_says_so(self):
         events = []
         miner = Miner(10, 8192, events.append, algorithm="lc-clostream")
-        lossy = miner._governor.lossy
-        lossy.span = 5_499_850
-        lossy.raise_error(5_500_000)  # values are then past 2^30
+        miner._room.tree.span = 5_499_850
+        miner._room.tree.prune(5_500_000)  # values are then past 2^30
         feed_without_allocating(miner, b"a\na b\n" * 50)
         found = miner.support(["a"])
         self.assertEqual(found.count, 100)

@@ -2,7 +2,7 @@
 
 import unittest
 
-from cfpmine import Miner, OutOfRoom
+from cfpmine import Inexact, Miner, OutOfRoom
 from oracle import Dice, as_text, check
 
 WINDOW = 20
@@ -42,14 +42,14 @@ class Auto(GovernorTest):
         self.feed(dense(1))
         self.assertEqual([event["event"] for event in self.events][-2:], ["adjust", "switch"])
         self.assertEqual(self.heard("switch", "reason"), ["memory"])
-        report = self.miner.report(self.miner.status()["error"] + 1)
+        report = self.miner.report(self.miner.status()["error"] + 1, approximate=True)
         self.assertEqual((report.algorithm, report.exact, report.first), ("lc-clostream", False, 1))
         check(report, self.stream)
 
-    def test_a_report_that_could_miss_an_itemset_comes_from_the_window(self):
+    def test_while_the_window_is_held_every_report_is_exact_and_of_it(self):
         self.make()
         self.feed(dense(2, 25))
-        for report in (self.miner.report(1), self.miner.report(12, exact=True)):
+        for report in (self.miner.report(1), self.miner.report(12), self.miner.report(3, True)):
             self.assertEqual((report.exact, report.first), (True, 6))
             check(report, self.stream)
 
@@ -67,7 +67,8 @@ class Auto(GovernorTest):
         self.make()
         self.feed(wordy(3 * WINDOW))
         self.assertEqual(self.heard("window", "held"), [False])
-        report = self.miner.report(1, exact=True)
+        self.assertRaises(Inexact, self.miner.report, 1, exact=True)
+        report = self.miner.report(1)
         self.assertEqual((report.exact, report.complete, report.window), (False, False, False))
         self.assertEqual(list(self.miner.transactions()), [])
         check(report, self.stream)
@@ -79,7 +80,7 @@ class Auto(GovernorTest):
 
     def test_a_path_longer_than_the_spare_room_is_not_adjusted_for_again_and_again(self):
         def count_adjustments():
-            self.assertTrue(self.miner._governor.adjustments < 5)
+            self.assertTrue(self.miner._room.adjustments < 5)
 
         wide = [f"w{number}" for number in range(36)]
         stream = [wide[part::6] for part in range(6)] + Dice(1).transactions(14, 12, 70) + [wide]

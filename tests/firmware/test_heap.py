@@ -95,7 +95,7 @@ class Pressure(unittest.TestCase):
         self.assertEqual(self.steps(), ["adjust", "switch", "resize"])
         found = [(itemset.items, itemset.count) for itemset in self.miner.report(14, exact=True)]
         self.neighbour.release()
-        report = self.miner.report(10)
+        report = self.miner.report(10, approximate=True)
         self.assertEqual((report.exact, report.complete), (False, True))
         check(report, self.stream)
         self.assert_recovers()
@@ -130,7 +130,7 @@ class Pressure(unittest.TestCase):
             holes[index] = None
         self.miner.check_heap()
         self.miner.feed(self.text)
-        self.assertTrue(self.miner._arena.size < self.miner._arena.budget)
+        self.assertTrue(self.miner._engine.block.size < self.miner._engine.block.budget)
         for index in range(len(holes)):
             holes[index] = None
         self.assert_recovers()

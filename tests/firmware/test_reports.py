@@ -41,7 +41,7 @@ class Queries(unittest.TestCase):
     """Each is put to the tree, and to the window of a miner too small for the tree."""
 
     def setUp(self):
-        self.miners = [mined(as_text(STREAM), memory=memory) for memory in (8192, 3584)]
+        self.miners = [mined(as_text(STREAM), memory=memory) for memory in (8192, 3152)]
         self.truth = closed_itemsets(STREAM)
         self.assertEqual([miner.algorithm for miner in self.miners], ["cfp-mine", "lc-clostream"])
 
@@ -90,10 +90,9 @@ class Queries(unittest.TestCase):
 
 
 class SearchingTheWindow(unittest.TestCase):
-    def test_more_extensions_than_a_batch_holds(self):
-        stream = Dice(2).transactions(5, 40, 60) + Dice(3).transactions(4, 9, 70)
-        miner = mined(as_text(stream), memory=6000)
-        miner._governor._leave_cfp_mine("memory")
+    def test_more_frequent_items_than_a_mask_holds(self):
+        stream = Dice(2).transactions(5, 70, 60) + Dice(3).transactions(4, 9, 70)
+        miner = mined(as_text(stream), memory=9000, algorithm="window")
         self.assertTrue(counts(miner.report(1, True)) == closed_itemsets(stream))
 
     def test_a_billion_closed_itemsets(self):
@@ -114,7 +113,7 @@ class ImpossibleSettings(unittest.TestCase):
         self.fail("accepted")
 
     def test_each_names_a_value_that_works(self):
-        self.assertIn("from 1 to 16000", self.message(window=0))
+        self.assertIn("from 1 to 30000", self.message(window=0, algorithm="cfp-mine"))
         self.assertIn("lc-clostream", self.message(algorithm="apriori"))
         self.assertIn("0.01", self.message(epsilon=0.2, support="10%"))
         self.assertIn("0.1", self.message(epsilon=1.0))

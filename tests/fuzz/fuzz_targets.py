@@ -64,8 +64,8 @@ def receive(board, text, size, checked):
     board.boot(uart=1, checked=checked, **LIMITS)
     for piece in pieces(text, size):
         board.receive(piece)
-    loop = board.loop
-    return dict(state_of(loop.miner), lost=loop.count_lost(), longest=loop.link.longest)
+    station = board.loop.station
+    return dict(state_of(station.miner), lost=station.count_lost(), longest=station.link.longest)
 
 
 @on_board
@@ -79,11 +79,11 @@ def checked(board, text, size):
 
 
 def snapshot(board):
-    loop = board.loop
+    station = board.loop.station
     return {
-        "values": dict(loop.values),
-        "saved": dict(loop.store.saved),
-        "window": [sorted(names) for names in loop.miner.transactions()],
+        "values": dict(station.values),
+        "saved": dict(station.store.saved),
+        "window": [sorted(names) for names in station.miner.transactions()],
     }
 
 
@@ -110,12 +110,12 @@ def settings_file(board, text, size):
     board.type(b"!try step=0\n-\n")
     with open(board.folder + "/cfpmine.json", "rb") as file:
         kept = file.read() == text
-    loop = board.loop
+    station = board.loop.station
     return {
         "said": [message["type"] for message in said],
         "kept": kept,
-        "last": loop.miner.last,
-        "own": {key: value for key, value in loop.own.items() if key != "step"},
+        "last": station.miner.last,
+        "own": {key: value for key, value in station.own.items() if key != "step"},
     }
 
 

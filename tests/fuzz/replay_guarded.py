@@ -38,7 +38,7 @@ def guards_are_whole():
 
 
 class RoomyHeap:
-    """A guarded block cannot be resized, so the governor must see no reason to."""
+    """A guarded block cannot be resized, so the engine must see no reason to."""
 
     collect = staticmethod(gc.collect)
 
@@ -48,7 +48,7 @@ class RoomyHeap:
 
 
 def main():
-    sys.modules["cfpmine.governor"].gc = RoomyHeap
+    sys.modules["cfpmine.mining.engine"].gc = RoomyHeap
     for name, module in sys.modules.items():
         if name.startswith("cfpmine"):
             module.bytearray, module.array = guarded_bytes, guarded_array

@@ -1,142 +1,159 @@
-"""What must be true of a miner's memory between calls, read straight from its bytes."""
+"""What must be true of a miner's memory between calls, read through the kernels' own layout."""
 
-from types import SimpleNamespace
+from collections import Counter
+from functools import cache
 
-from cfpmine import layout
-
-L = SimpleNamespace(**{name[1:]: value for name, value in vars(layout).items() if name.isupper()})
+from cfpmine_host.expander.source import import_kernels
 
 
-class Memory:
+@cache
+def source_of(form):
+    return import_kernels(form)
+
+
+class Block:
+    """A miner's memory, with the parts of the kernels' source that can read it."""
+
     def __init__(self, miner):
-        self.arena = miner._arena
-        self.state = self.arena.state
-        self.cells = memoryview(bytes(self.arena.block)).cast("H")
-        self.items = list(self.arena.items())
+        source = source_of("wide" if miner._limits.is_wide else "narrow")
+        self.layout, self.cell = source.layout, source.CELL
+        self.block, self.regions = miner._engine.block, miner._room.regions
+        self.is_searching = miner._engine.search is not None
+        memory = self.memory = self.layout.Memory(self.block.address)
+        self.rows = dict(source.rows.all_rows(memory))
+        self.lines = dict(source.rows.all_lines(memory, memory.draft_ref))
+        self.items_of = lambda line: list(source.rows.items_of(memory, line))
+        self.ring = [memory.ring[slot] for slot in range(memory.window)]
 
-    def node(self, link):
-        return self.cells[link * 6 : link * 6 + 6]
-
-    def row(self, item):
-        return self.cells[self.state[L.ROWS] // 2 + item :]
-
-    def follow(self, link, cell):
+    def follow(self, link, field):
         links = []
         while link:
-            assert link <= self.state[L.NODE_ROOM] >= len(links), "a list strays or loops"
+            assert self.memory.first_link <= link < self.memory.end_link > len(links)
             links.append(link)
-            link = self.node(link)[cell]
+            link = getattr(self.memory.node(link), field)
         return links
-
-    def records(self):
-        at = self.state[L.OLDEST]
-        while at < self.state[L.DRAFT]:
-            record = self.cells[at // 2 :]
-            yield at, record, list(record[L.HEADER // 2 :][: record[L.LENGTH]])
-            at += L.HEADER + 2 * record[L.LENGTH]
-        assert at == self.state[L.DRAFT]
 
 
 def check_invariants(miner):
-    memory = Memory(miner)
-    check_regions(memory)
-    check_names(memory)
-    check_nodes(memory, check_tree(memory))
-    check_window(memory)
+    block = Block(miner)
+    check_regions(block)
+    check_names(block)
+    check_window(block)
+    if block.memory.mode != block.layout.NO_TREE:
+        check_nodes(block, check_tree(block))
+        check_stamps(block)
 
 
-def check_regions(memory):
-    state, arena = memory.state, memory.arena
+def check_regions(block):
+    memory, regions, cell = block.memory, block.regions, block.cell
+    node = block.layout.Node.SIZE
+    has_nodes = memory.mode != block.layout.NO_TREE
     borders = [
-        (state[L.NODE_ROOM] + 1) * L.NODE_SIZE,
-        state[L.ROWS],
-        state[L.ROWS] + 2 * state[L.ROW_TOP],
-        state[L.ROWS] + 2 * state[L.ROW_ROOM],
-        state[L.OLDEST],
-        state[L.NEWEST],
-        state[L.DRAFT],
-        state[L.DRAFT_ROOM],
-        state[L.DRAFT_ROOM] + 2 * (L.HEADER + state[L.MAX_ITEMS]),
-        state[L.TABLE],
-        state[L.TABLE] + state[L.TABLE_SIZE],
-        arena.text_at,
-        arena.text_at + arena.text_length,
-        arena.size,
-        len(arena.block),
+        memory.first_item * cell,
+        memory.next_item * cell,
+        memory.last_item * cell,
+        *([memory.first_link * node, memory.end_link * node] if has_nodes else []),
+        memory.lines_at,
+        memory.lines_at + memory.last_ref * 4 + regions._draft_bytes(),
+        memory.workspace_at,
+        memory.workspace_at + memory.table_size,
+        memory.ring_at,
+        memory.ring_at + memory.window * cell,
+        regions.text_at,
+        regions.text_at + regions.text_length,
+        block.block.size,
     ]
     assert borders == sorted(borders)
-    assert len(arena.block) == arena.size + 4 <= arena.budget + 4
-    assert not any(memory.node(0))
+    assert memory.draft.items - memory <= memory.workspace_at
+    assert len(block.block.data) == block.block.size + 4 <= block.block.budget + 4
+    assert not any(block.block.data[memory.workspace_at :][: memory.table_size // 8])
 
 
-def check_names(memory):
-    state = memory.state
-    names = [memory.arena.name(item) for item in memory.items]
-    assert len(set(names)) == len(names)
-    assert len({memory.row(item)[L.RANK] for item in memory.items}) == len(names)
-    assert not any(memory.row(item)[L.MARK] for item in memory.items)
-    hashed = []
-    buckets = memoryview(state).cast("B").cast("H")[state[L.BUCKETS] :]
-    for item in buckets[: state[L.BUCKET_MASK] + 1]:
-        while item:
-            hashed.append(item)
-            item = memory.row(item)[L.SAME_HASH]
-    assert sorted(hashed) == memory.items
+def check_names(block):
+    memory, rows = block.memory, block.rows
+    names = [bytes(row.name[i] for i in range(row.name_length)) for row in rows.values()]
+    assert len(set(names)) == len({row.rank for row in rows.values()}) == len(rows)
+    assert not any(row.mark for row in rows.values())
+    bits = [1 << row.bit for row in rows.values() if row.bit]
+    assert sum(bits) == sum(set(bits)) == 0xFFFF_FFFE ^ memory.free_bits
+    assert sorted(hashed(memory.name_buckets, memory.name_bucket_mask, memory.row)) == list(rows)
 
 
-def check_tree(memory):
+def hashed(buckets, mask, record):
+    for bucket in range(mask + 1):
+        number = buckets[bucket]
+        while number:
+            yield number
+            number = record(number).same_hash
+
+
+def check_window(block):
+    """Each line is stored once, in one spelling, and weighs what the ring says."""
+    memory, lines = block.memory, block.lines
+    contents = []
+    for line in lines.values():
+        items = block.items_of(line)
+        assert len(set(items)) == len(items) <= memory.longest and set(items) <= set(block.rows)
+        assert not any(block.rows[line.items[i]].bit for i in range(line.size))
+        contents.append(frozenset(items))
+    assert len(set(contents)) == len(lines)
+    assert sorted(hashed(memory.line_buckets, memory.line_bucket_mask, memory.line)) == list(lines)
+    occurrences = Counter(filter(None, block.ring))
+    assert occurrences == {ref: line.weight for ref, line in lines.items() if line.weight}
+    assert all(block.ring[memory.next_slot - age] for age in range(1, memory.held + 1))
+    assert occurrences.total() == memory.held
+
+
+def check_stamps(block):
+    """Under CFP-Mine, the tree knows each line by one of its occurrences, and has counted it."""
+    memory = block.memory
+    for ref, line in () if block.is_searching else block.lines.items():
+        assert line.stamp or not line.owed
+        if memory.mode == block.layout.CFP_MINE:
+            assert bool(line.weight) == bool(line.stamp) == (line.weight > line.owed)
+            if line.stamp:
+                age = memory.newest_stamp - line.stamp + 1
+                assert 1 <= age <= memory.held and block.ring[memory.next_slot - age] == ref
+
+
+def check_tree(block):
     """Ranks rise along paths and among siblings, counts fall, and every leaf is closed."""
-    lossy = memory.state[L.MODE] == L.LC_CLOSTREAM
+    memory = block.memory
+    lossy = memory.mode == block.layout.LC_CLOSTREAM
     waiting = []
-    for item in memory.items:
-        if top := memory.row(item)[L.CHILD]:
-            assert (memory.node(top)[L.ITEM], memory.node(top)[L.SIBLING]) == (item, 0)
-            waiting.append((top, 1 << 24))
+    for item, row in block.rows.items():
+        if row.top:
+            assert (memory.node(row.top).item, memory.node(row.top).sibling) == (item, 0)
+            waiting.append((row.top, 1 << 24))
     links = []
     while waiting:
         link, above = waiting.pop()
         links.append(link)
         node = memory.node(link)
-        count = node[L.STAMP] << 8 | node[L.COUNT] >> 8 if lossy else node[L.COUNT]
+        count = node.count_max if lossy else node.count
         assert count < above
-        assert count or node[L.CHILD]
+        assert count or node.child
         if lossy:
-            assert count > memory.state[L.ERROR] or not node[L.COUNT] | node[L.STAMP]
-        elif count:
-            assert memory.state[L.OLDEST_STAMP] <= node[L.STAMP] < memory.state[L.NEXT_STAMP]
+            assert count > memory.error or not node.value
         else:
-            assert not node[L.STAMP]
-        children = memory.follow(node[L.CHILD], L.SIBLING)
-        ranks = [memory.row(memory.node(each)[L.ITEM])[L.RANK] for each in [link, *children]]
+            assert bool(count) == bool(node.stamp) and node.stamp <= memory.newest_stamp
+        children = block.follow(node.child, "sibling")
+        ranks = [block.rows[memory.node(each).item].rank for each in [link, *children]]
         assert ranks == sorted(set(ranks))
         waiting += [(child, count or above) for child in children]
-    assert len(links) == memory.state[L.NODE_COUNT]
+    assert len(links) == memory.node_count
     return links
 
 
-def check_nodes(memory, in_tree):
+def check_nodes(block, in_tree):
     """Each node is in the tree, dead in a chain, or free: exactly one of them, once."""
+    memory = block.memory
     chained, dead = [], []
-    for item in memory.items:
-        for link in memory.follow(memory.row(item)[L.NEXT], L.NEXT):
-            assert memory.node(link)[L.ITEM] in (item, 0)
-            (chained if memory.node(link)[L.ITEM] else dead).append(link)
+    for item, row in block.rows.items():
+        for link in block.follow(row.chain, "next_in_chain"):
+            assert memory.node(link).item in (item, 0)
+            (chained if memory.node(link).item else dead).append(link)
     assert sorted(chained) == sorted(in_tree)
-    unused = dead + memory.follow(memory.state[L.FREE], L.NEXT)
-    assert sorted(in_tree + unused) == list(range(1, memory.state[L.NODE_ROOM] + 1))
-    assert not any(any(memory.node(link)[: L.SIBLING]) for link in unused)
-
-
-def check_window(memory):
-    state = memory.state
-    held = -state[L.GONE]
-    before = None
-    known = set(memory.items)
-    for at, record, items in memory.records():
-        assert len(set(items)) == len(items) and set(items) <= known
-        assert before is None or at - record[L.BACK] == before
-        before = at
-        held += record[L.REPEATS]
-    assert before in (None, state[L.NEWEST])
-    assert held == state[L.HELD]
-    assert state[L.UNMINED] == state[L.DRAFT]
+    unused = dead + block.follow(memory.free_link, "next_in_chain")
+    assert sorted(in_tree + unused) == list(range(memory.first_link, memory.end_link))
+    assert not any(node.value or node.item or node.child for node in map(memory.node, unused))

@@ -15,7 +15,7 @@ ROOT = Path(__file__).resolve().parents[2]
 # Three seconds of the node, with its UART wired to a miner's checked link.
 NODE_TO_MINER = """
 import sys
-from cfpmine.board import commands
+from cfpmine.board.commands import run_command
 from cfpmine.board.loop import Loop
 from cfpmine.board.settings import Store
 from cfpmine.board.unix import Pipe
@@ -46,14 +46,14 @@ class time:
 
 sys.modules["machine"] = machine
 loop = Loop(Pipe(), Store(None))
-loop.apply({"uart": 1, "checked": 1})
+loop.station.apply({"uart": 1, "checked": 1})
 import sensor_node
 sensor_node.time = time
 try:
     sensor_node.main()
 except KeyboardInterrupt:
     loop.poll()
-    commands.run(loop, b"report window")
+    run_command(loop._console, loop.station, b"report window")
 """
 
 ASYNCIO_ON_A_PIPE = """
@@ -61,8 +61,13 @@ import asyncio, in_asyncio
 from cfpmine.board.loop import Loop
 from cfpmine.board.settings import Store
 from cfpmine.board.unix import Pipe
+class PipeThatEnds(Pipe):
+    def read(self, chunk, timeout):
+        if self.has_ended:
+            raise EOFError
+        return super().read(chunk, timeout)
 try:
-    asyncio.run(in_asyncio.main(Loop(Pipe(), Store(None)), 0.01))
+    asyncio.run(in_asyncio.main(Loop(PipeThatEnds(), Store(None)), 0.01))
 except EOFError:
     pass
 """

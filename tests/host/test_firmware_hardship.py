@@ -7,7 +7,7 @@ import random
 import pytest
 import uctypes
 from cfpmine import Miner
-from invariants import L, Memory, check_invariants
+from invariants import Block, check_invariants
 from oracle import Dice, as_text, check
 
 STREAM = Dice(5).transactions(12, 9, 70)
@@ -37,7 +37,7 @@ def test_each_allocation_of_a_squeeze_and_a_recovery_may_fail(monkeypatch, faili
     monkeypatch.setattr(gc, "collect", lambda: 0)
     stream = []
     for heap, most in ((3000, 5200), (20_000, 8192)):
-        monkeypatch.setattr(gc, "mem_free", lambda heap=heap: heap - len(miner._arena.block))
+        monkeypatch.setattr(gc, "mem_free", lambda heap=heap: heap - len(miner._engine.block.data))
         for _ in range(3):
             miner.check_heap()
             stream += STREAM
@@ -49,24 +49,24 @@ def test_each_allocation_of_a_squeeze_and_a_recovery_may_fail(monkeypatch, faili
 
 
 def longest_chain(miner):
-    memory = Memory(miner)
+    rows = Block(miner).rows
 
     def length(item):
-        return 1 + length(memory.row(item)[L.SAME_HASH]) if item else 0
+        return 1 + length(rows[item].same_hash) if item else 0
 
-    return max(map(length, memory.items))
+    return max(map(length, rows))
 
 
 def test_names_that_collide_under_one_key_do_not_under_another():
     random.seed(1)
     known, other = Miner(100, 16384), Miner(100, 16384)
-    state = known._arena.state
+    state = known._engine.block.state
 
     def bucket(name):
         digest = 0
         for byte in name.encode():
-            digest = (digest + byte) * state[L.MULTIPLIER]
-        return digest >> 16 & state[L.BUCKET_MASK]
+            digest = (digest + byte) * state.hash_key
+        return digest >> 16 & state.name_bucket_mask
 
     names = (name for name in map(str, itertools.count()) if bucket(name) == 0)
     stream = [[name] for name in itertools.islice(names, 100)]

@@ -66,7 +66,7 @@ def test_the_error_over_a_whole_stream_in_64_kib(status_after, stream, percent):
 
 
 def test_the_node_limit_costs_a_large_budget_its_tree_but_not_its_window(status_after):
-    status = status_after("mushroom", 8192, window=3000)
+    status = status_after("mushroom", 2000, window=3000)
     assert (status["algorithm"], status["held"]) == ("lc-clostream", 3000)
 
 

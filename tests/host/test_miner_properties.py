@@ -2,13 +2,12 @@
 
 import gc
 
-from cfpmine import Miner, OutOfRoom
-from cfpmine.adjust import adjust
-from cfpmine.collect import free_nodes
+import pytest
+from cfpmine import Inexact, Miner, OutOfRoom
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
-from invariants import L, check_invariants
+from invariants import Block, check_invariants
 from oracle import Dice, as_text, check, closed_itemsets, counts, support
 
 SEEDED = settings(
@@ -20,10 +19,21 @@ STREAMS = st.lists(TRANSACTIONS, max_size=30)
 MIN_FREE = 1000
 
 
-@settings(SEEDED, max_examples=60)
-@given(STREAMS, st.integers(1, 12), st.sampled_from([4096, 16384]))
-def test_every_window_is_exact(stream, window, memory):
-    miner = Miner(window=window, memory=memory)
+def leave_free_nodes(miner, spare):
+    block, regions = miner._engine.block, miner._room.regions
+    regions.pack()
+    regions.partition(block.size)
+    regions.pack()
+    first = block.state.first_link
+    block.kernels.link_nodes(block.address, first, first + block.state.node_count + spare)
+
+
+@settings(SEEDED, max_examples=90)
+@given(
+    STREAMS, st.integers(1, 12), st.sampled_from([4096, 16384]), st.sampled_from(["auto", "window"])
+)
+def test_every_window_is_exact(stream, window, memory, algorithm):
+    miner = Miner(window=window, memory=memory, algorithm=algorithm)
     for last, transaction in enumerate(stream, 1):
         miner.add(transaction)
         assert counts(miner.report()) == closed_itemsets(stream[:last][-window:])
@@ -34,11 +44,9 @@ def test_every_window_is_exact(stream, window, memory):
 def test_adjusting_changes_no_answer_and_never_grows_the_tree(stream, spare_nodes):
     miner = Miner(window=30, memory=16384)
     miner.feed(as_text(stream))
-    arena = miner._arena
     before = miner.status()["nodes"]
-    arena.pack()
-    free_nodes(arena.state, before + spare_nodes)
-    adjust(arena.state, miner._governor._path, lambda: None)
+    leave_free_nodes(miner, spare_nodes)
+    miner._room.tree.adjust(lambda: None)
     check_invariants(miner)
     assert miner.status()["nodes"] <= before
     assert counts(miner.report()) == closed_itemsets(stream)
@@ -52,21 +60,18 @@ def test_the_theorems_hold_wherever_an_addition_is_cut_short(seed, algorithm, pr
     for spare_nodes in range(100):
         miner = Miner(window=10, memory=16384, algorithm=algorithm)
         miner.feed(as_text(stream[:-2]))
-        arena, governor = miner._arena, miner._governor
-        arena.pack()
-        arena.deal(arena.size)
-        free_nodes(arena.state, arena.state[L.NODE_COUNT] + spare_nodes)
-        arena.state[L.WALKS] = 0 if projecting else 1
+        miner._room.tree.settle()
+        leave_free_nodes(miner, spare_nodes)
+        Block(miner).memory.walks_left = 0 if projecting else 1
         answers = [False] * (3 if algorithm == "auto" else 2)  # one switch, or one eviction
-        arena.has_spare = lambda *_, answers=answers: not answers or answers.pop()
+        miner._room._has_spare = lambda *_, answers=answers: not answers or answers.pop()
         if algorithm == "auto" and spare_nodes % 2:
             answers.pop()
         asked = len(answers)
         miner.add(stream[-2])
         miner.add(stream[-1])
         check_invariants(miner)
-        error = governor.lossy.error
-        check(miner.report(error + 1), stream)
+        check(miner.report(miner.status()["error"] + 1, approximate=True), stream)
         if len(answers) == asked:
             break
         assert miner.algorithm == "lc-clostream"
@@ -78,14 +83,14 @@ class Lifetime(RuleBasedStateMachine):
     @initialize(
         window=st.sampled_from([1, 2, 5, 20, 60]),
         extra=st.sampled_from([0, 700, 3000, 12000]),
-        algorithm=st.sampled_from(["auto", "auto", "cfp-mine", "lc-clostream"]),
+        algorithm=st.sampled_from(["auto", "auto", "auto", "cfp-mine", "lc-clostream", "window"]),
         epsilon=st.sampled_from([0, 0.05, 0.3]),
     )
     def make(self, window, extra, algorithm, epsilon):
         self.window, self.memory = window, 3072 + 2 * window + extra
         self.heap = self.memory + 4 * MIN_FREE
         self.mem_free = gc.mem_free
-        gc.mem_free = lambda: self.heap - len(self.miner._arena.block)
+        gc.mem_free = lambda: self.heap - len(self.miner._engine.block.data)
         self.collect, gc.collect = gc.collect, lambda: 0
         self.miner = Miner(
             window, self.memory, algorithm=algorithm, epsilon=epsilon, min_free=MIN_FREE
@@ -101,7 +106,7 @@ class Lifetime(RuleBasedStateMachine):
         try:
             action(*arguments)
         except OutOfRoom:
-            assert self.algorithm == "cfp-mine"
+            assert self.algorithm in ("cfp-mine", "window")
 
     @rule(transaction=TRANSACTIONS, repeats=st.integers(1, 4))
     def add(self, transaction, repeats):
@@ -135,12 +140,22 @@ class Lifetime(RuleBasedStateMachine):
         self.heap = self.memory * percent // 100 + MIN_FREE
         self.miner.check_heap()
 
-    @rule(least=st.sampled_from([1, 3, "30%"]), exact=st.booleans())
-    def report(self, least, exact):
-        report = self.miner.report(least, exact)
+    @rule(least=st.sampled_from([1, 3, "30%"]), approximate=st.booleans())
+    def report(self, least, approximate):
+        report = self.miner.report(least, approximate=approximate)
         check(report, self.stream)
-        if exact and report.window and self.algorithm == "auto":
-            assert report.first == max(1, len(self.stream) - self.window + 1)
+        if report.window and not approximate:
+            assert report.exact
+            assert list(report.transactions()) == list(map(sorted, self.stream[report.first - 1 :]))
+            if self.algorithm == "auto":
+                assert report.first == max(1, len(self.stream) - self.window + 1)
+        elif not report.window and not report.exact:
+            with pytest.raises(Inexact):
+                self.miner.report(least, exact=True)
+
+    @rule()
+    def abandon_a_report(self):
+        next(iter(self.miner.report()), None)
 
     @rule(items=st.lists(st.sampled_from(NAMES), max_size=3))
     def ask_support(self, items):

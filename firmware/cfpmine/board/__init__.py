@@ -1,6 +1,8 @@
-"""The program around the miner: console, sensor link, commands and settings.
+"""The program around the miner. Each of these layers knows only those below it.
 
-UART -> Link ------+
-                   +-> Loop -> Miner -> commands.report -> Terminal
-Terminal -> Inbox -+     `-> commands -> settings
+loop
+commands, reports
+station             the miner, the link and the timers that the settings describe
+console, link       the two inboxes
+hardware, settings
 """

@@ -13,19 +13,19 @@ if TYPE_CHECKING:
 
     from .settings import Values
 
-    time: Any  # MicroPython's has more than CPython's
+    time: Any  # MicroPython's has more than CPython's.
 else:
     import time
 
 _BUFFERS = const(20 * 1024)
 _QUIET_MS = const(100)
-_WATCHDOG_MS = const(8000)  # an RP2040 allows 8,388
+_WATCHDOG_MS = const(8000)  # An RP2040 allows 8,388.
 _DAY_MS = const(86_400_000)
 
 # Registers that MicroPython has no call for.
 _RP2040_WATCHDOG = const(0x40058000)
 _RP2350_WATCHDOG = const(0x400D8000)
-_UART0_IFLS = const(0x40034034)  # on an RP2040: how full the FIFO is when it interrupts
+_UART0_IFLS = const(0x40034034)  # How full an RP2040's FIFO is when it interrupts.
 _UART_SPACING = const(0x4000)
 _AT_HALF_FULL = const(2 << 3)
 
@@ -52,7 +52,7 @@ class Timer:
 
 def open_uart(values: "Values") -> "Any":
     """Returns after listening for a moment: if nothing has come, no line was under way."""
-    machine = __import__("machine")  # late, since CPython has no such module
+    machine = __import__("machine")  # Late, since CPython has no such module.
     kind = machine.UART
     pins = {key: values[key] for key in ("tx", "rx", "rts", "cts") if values[key] >= 0}
     flow = ("rts" in pins) * kind.RTS | ("cts" in pins) * kind.CTS
@@ -74,7 +74,7 @@ def claim_heap(memory: int) -> object:
     except MemoryError:
         return None
     foothold.clear()
-    foothold.extend(range(5))  # two heap blocks: an area with only its first in use is freed
+    foothold.extend(range(5))  # Two heap blocks, as an area with only one in use is freed.
     return foothold
 
 
@@ -94,7 +94,7 @@ def set_watchdog(start: bool) -> "Any":
 class Terminal:
     """The USB or serial console. Ctrl-C stays enabled, which is how mpremote gets in."""
 
-    size = 256  # of one read
+    size = 256  # Of one read.
 
     def __init__(self) -> None:
         self._byte = bytearray(1)
@@ -102,7 +102,7 @@ class Terminal:
         self._input.register(sys.stdin, select.POLLIN)
         self._output = select.poll()
         self._output.register(sys.stdout, select.POLLOUT)
-        self._patience = Timer(0.5)
+        self._timeout = Timer(0.5)
         self._unread = False
         # Called before a command, whose objects would otherwise land amid the free heap, and
         # split the piece that a new miner needs.
@@ -118,22 +118,21 @@ class Terminal:
             count += 1
         return count
 
-    def write(self, data: bytes, on_wait: "Callable[[], None]") -> bool:
-        """Whether all of `data` went out. A terminal that nobody reads is waited for only once."""
-        self._patience.reset()
+    def write(self, data: "bytes | bytearray", size: int, must_end: "Callable[[], object]") -> bool:
+        """Whether data[:size] went out. A terminal that nobody reads is waited for only once."""
+        self._timeout.reset()
         while not is_ready(self._output, 0):
-            if self._unread or self._patience.due():
+            if self._unread or self._timeout.due() or must_end():
                 self._unread = True
                 return False
-            on_wait()
-        write = sys.stdout.buffer.write
+        write: Any = sys.stdout.buffer.write
         if self._unread:
             write(_UNREAD)
-        self._unread = write(data) != len(data)
+        self._unread = write(data, size) != size
         return not self._unread
 
 
 def is_ready(poll: "Any", timeout: int) -> bool:
-    for _ in poll.ipoll(timeout):  # unlike poll(), it allocates nothing
+    for _ in poll.ipoll(timeout):  # Unlike poll(), it allocates nothing.
         return True
     return False

@@ -8,6 +8,8 @@ import os
 
 from micropython import const
 
+from ..defaults import MOST_MEMORY, SETTINGS
+
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from typing import Any
@@ -16,18 +18,9 @@ if TYPE_CHECKING:
 
 _VERSION = const(1)
 _LEVEL = const("level.")
-_LARGEST = const(0x3FFFFFFF)  # the largest int that a board holds without allocating
-_LONGEST_SECONDS = const(432_000)  # five days: ticks_diff spans a little over six
+_LARGEST = const(0x3FFFFFFF)  # The largest int that a board holds without allocating.
+_LONGEST_SECONDS = const(432_000)  # Five days, as ticks_diff spans a little over six.
 
-_MINING: "Values" = {
-    "window": 200,
-    "memory": 32768,
-    "algorithm": "auto",
-    "epsilon": 0,
-    "min_free": None,
-    "max_name": 63,
-    "max_items": 100,
-}
 WIRING: "Values" = {
     "uart": -1,
     "baud": 115200,
@@ -39,11 +32,12 @@ WIRING: "Values" = {
     "checked": 0,
 }
 DEFAULTS: "Values" = dict(
-    _MINING, support="10%", top=20, every=0, period=0, step=0, watchdog=0, **WIRING
+    SETTINGS, support="10%", top=20, every=0, period=0, step=0, watchdog=0, **WIRING
 )
 
 # Besides its default, a setting may be anything in its range. The miner checks its own further.
 _RANGES = {
+    "memory": (0, MOST_MEMORY),
     "baud": (300, 5_000_000),
     "rxbuf": (512, 32766),
     "checked": (0, 1),
@@ -97,7 +91,7 @@ def changed(values: "Values", changes: "Values") -> "Values":
 
 def mining(values: "Values") -> "Values":
     """The keywords for Miner."""
-    keywords = {name: values[name] for name in _MINING}
+    keywords = {name: values[name] for name in SETTINGS}
     keywords["stepped"] = values["step"] > 0
     keywords["levels"] = {
         name[len(_LEVEL) :]: tuple(edges.split(","))
@@ -113,7 +107,7 @@ class Store:
     def __init__(self, folder: "str | None" = "") -> None:
         self.defaults = DEFAULTS
         self.saved: "Values" = {}
-        self.fault = ""  # why the saved settings are not in force; the loop may set it too
+        self.fault = ""  # Why the saved settings are not in force. The station may set it too.
         self._path = ""
         self._damaged = False
         if folder is None:
@@ -122,7 +116,7 @@ class Store:
         for path in (folder + "/cfpmine_board.json", self._path):
             try:
                 self._load(path)
-            except Exception as error:  # whatever a file holds, the board must boot
+            except Exception as error:  # Whatever a file holds, the board must boot.
                 self.fault = f"{path} is damaged, and ignored: {error!r}"
                 self._damaged = path == self._path
 

@@ -1,11 +1,14 @@
 """The loop in a process, whose console is standard input and output. No board needs this."""
 
+import gc
 import select
 import sys
 
 from .hardware import is_ready
-from .loop import Loop
+from .loop import IDLE_MS, Loop
 from .settings import Store, changed, pairs
+
+_AMPLE_HEAP = 1 << 20
 
 
 class _UnixPortStreams:
@@ -21,8 +24,8 @@ class _UnixPortStreams:
     def readinto(self, chunk: bytearray) -> int:
         return int(self._read(0, chunk, len(chunk)))
 
-    def write(self, data: bytes) -> None:
-        sys.stdout.buffer.write(data)
+    def write(self, data: bytes, size: int) -> None:
+        sys.stdout.buffer.write(data, size)  # type: ignore[call-arg]
 
 
 class _CPythonStreams:
@@ -30,39 +33,38 @@ class _CPythonStreams:
         self.readinto = open(0, "rb", buffering=0, closefd=False).readinto
 
     def is_ready(self, timeout: int) -> bool:
-        # Windows cannot wait on a pipe, so timers run there only as input comes.
-        return sys.platform == "win32" or bool(select.select([0], [], [], timeout / 1000)[0])
+        if sys.platform == "win32":
+            # Windows cannot poll a pipe. So it reads only when idle, and then waits for input.
+            return timeout > 0
+        return bool(select.select([0], [], [], timeout / 1000)[0])
 
-    def write(self, data: bytes) -> None:
+    def write(self, data: bytes, size: int) -> None:
         with open(1, "wb", closefd=False) as output:
-            output.write(data)
+            output.write(data[:size])
 
 
 class Pipe:
     """A terminal that reads in large pieces, and waits for its reader, since no sensor waits."""
 
-    size = 16384
-
     def __init__(self) -> None:
+        is_ample = gc.mem_free() > _AMPLE_HEAP  # type: ignore[attr-defined]
+        self.size = 65536 if is_ample else 512
         on_unix_port = sys.implementation.name == "micropython"
         self._streams = _UnixPortStreams() if on_unix_port else _CPythonStreams()
-        self._ended = False
+        self.has_ended = False
 
     def read(self, chunk: bytearray, timeout: int) -> int:
-        """Raises EOFError at the end. The loop reads only when it has dealt with every line."""
-        if self._ended:
-            raise EOFError
-        if not self._streams.is_ready(timeout):
+        if self.has_ended or not self._streams.is_ready(timeout):
             return 0
         count = self._streams.readinto(chunk)
         if count > 0:
             return count
-        self._ended = True
-        chunk[0] = ord("\n")  # the last line may lack its end
+        self.has_ended = True
+        chunk[0] = ord("\n")  # The last line may lack its end.
         return 1
 
-    def write(self, data: bytes, on_wait: object) -> bool:
-        self._streams.write(data)
+    def write(self, data: bytes, size: int, must_end: object) -> bool:
+        self._streams.write(data, size)
         return True
 
     def collect(self) -> None:
@@ -77,11 +79,13 @@ def main() -> None:
     except ValueError as error:
         store.fault = str(error)
     try:
-        loop = Loop(Pipe(), store)
-        if store.fault:  # a board falls back to other settings; here that would only mislead
+        pipe = Pipe()
+        loop = Loop(pipe, store)
+        if store.fault:  # A board falls back to other settings, but here that would only mislead.
             sys.exit(2)
-        loop.run()
-    except EOFError:
+        while loop.poll(IDLE_MS) or not pipe.has_ended:
+            pass
+    except KeyboardInterrupt:
         pass
-    except OSError:  # the reader has gone
+    except OSError:  # The reader has gone.
         sys.exit(3)

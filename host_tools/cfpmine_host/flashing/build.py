@@ -39,7 +39,7 @@ def build_package(architecture: str) -> dict[str, bytes]:
             compile_module(source, architecture)
         )
         for source in sorted(package.rglob("*.py"))
-        if source != _UNIX_PORT_ONLY
+        if source != _UNIX_PORT_ONLY and not source.name.startswith("wide_")
     }
 
 

@@ -5,14 +5,16 @@ wide for its cell and on an unaligned address, which would fault on an RP2040.
 """
 
 import builtins
+import functools
 import gc
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import uctypes
 
 Same = TypeVar("Same")
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 _TICKS_PERIOD = 1 << 30
 
@@ -21,33 +23,27 @@ def const(value: Same) -> Same:
     return value
 
 
-def viper(function: Same) -> Same:
-    return function
+def viper(function: Function) -> Function:
+    """As in viper, a buffer that is passed for a pointer arrives as its address."""
+
+    @functools.wraps(function)
+    def with_addresses(*arguments: Any) -> Any:
+        if all(isinstance(each, int) for each in arguments):
+            return function(*arguments)
+        with uctypes.lent(arguments) as addresses:
+            return function(*addresses)
+
+    return cast(Function, with_addresses)
 
 
 def kbd_intr(character: int) -> None:
     """CPython's Ctrl-C is a signal, never a byte of input."""
 
 
-def _pointer_type(cell: Literal["B", "H", "I"], width: int) -> Callable[[Any], memoryview]:
-    views, span = uctypes.views[cell], uctypes.SPAN
-
-    def pointer(target: Any) -> memoryview:
-        if type(target) is int:
-            if target % width:
-                raise IndexError(f"unaligned {8 * width}-bit pointer, at offset {target % span}")
-            return views[target // span][target % span // width :]
-        if type(target) is str:
-            target = target.encode(errors="surrogatepass") + b"\0"
-        return memoryview(target).cast("B").cast(cell)
-
-    return pointer
-
-
 if TYPE_CHECKING:
 
     class _Pointer:
-        def __init__(self, target: object) -> None: ...
+        def __init__(self, address: int) -> None: ...
         def __getitem__(self, index: int) -> int: ...
         def __setitem__(self, index: int, value: int) -> None: ...
 
@@ -58,14 +54,12 @@ if TYPE_CHECKING:
     class ptr32(_Pointer): ...
 
 else:
-    ptr8 = _pointer_type("B", 1)
-    ptr16 = _pointer_type("H", 2)
-    ptr32 = _pointer_type("I", 4)
+    ptr8, ptr16, ptr32 = (uctypes.views[width].__getitem__ for width in (1, 2, 4))
 
 uint = int
 
 vars(builtins).update(ptr8=ptr8, ptr16=ptr16, ptr32=ptr32, uint=uint)
-vars(gc).update(mem_free=lambda: _TICKS_PERIOD - 1)
+vars(gc).update(mem_free=lambda: _TICKS_PERIOD - 1, threshold=lambda amount=-1: amount)
 vars(time).update(
     ticks_ms=lambda: time.monotonic_ns() // 1_000_000 % _TICKS_PERIOD,
     ticks_us=lambda: time.monotonic_ns() // 1_000 % _TICKS_PERIOD,

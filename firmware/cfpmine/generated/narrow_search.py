@@ -1,0 +1,435 @@
+# Generated from firmware/kernels by `make kernels`. Read and change the source there, not this.
+# ruff: noqa
+# fmt: off
+# mypy: ignore-errors
+import micropython
+from . import narrow_core
+narrow_core.SEARCH_SIZE = 1056
+narrow_core.SEARCH_ITEM_SIZE = 16
+
+@micropython.viper
+def count_in_window(r1: int, r2: int, r3: int, wanted_buffer: ptr8) -> int:
+    memory = r1
+    min_size = r2
+    listing = r3
+    wanted = int(wanted_buffer)
+    r3 = wanted + 12
+    r1 = ptr32(wanted)[2]
+    while r1:
+        r1 = r1 - 1
+        r2 = ptr16(r3)[r1]
+        ptr16(r2 * 2 + memory)[0] = 1
+    count_3 = 0
+    selected = 0
+    end_ref = ptr32(memory)[21]
+    following = 1
+    while following < end_ref:
+        ref = following
+        line = ref * 4 + ptr32(memory)[0] + memory
+        following = (ptr16(line)[6] * 2 + 17 >> 2) + following
+        if ptr16(line)[4]:
+            min_size_2 = min_size
+            missing = ptr32(wanted)[2]
+            if not missing and min_size_2 <= 1:
+                r1 = 1
+            else:
+                r1 = ptr32(line)[0]
+                r2 = ptr16(line)[6]
+                while r1 or r2:
+                    if r1:
+                        r3 = -r1 & r1
+                        r1 = r1 ^ r3
+                        r3 = ptr16(memory + 192)[r3 * 125613361 >> 27 & 31]
+                    else:
+                        r2 = r2 - 1
+                        r3 = ptr16(line + 14)[r2]
+                    min_size_2 = min_size_2 - 1
+                    missing = missing - ptr16(r3 * 2 + memory)[0]
+                r1 = int(min_size_2 <= 0) & int(missing == 0)
+            if r1:
+                count_3 = ptr16(line)[4] + count_3
+                if listing:
+                    ptr16(ptr32(memory)[2] + memory)[selected] = ref
+                    selected = selected + 1
+    r3 = wanted + 12
+    r1 = ptr32(wanted)[2]
+    while r1:
+        r1 = r1 - 1
+        r2 = ptr16(r3)[r1]
+        ptr16(r2 * 2 + memory)[0] = 0
+    if listing:
+        ptr32(memory)[47] = selected
+    return count_3
+narrow_core.count_in_window = count_in_window
+
+@micropython.viper
+def begin_search(r1: int, r2: int, r3: int, search_buffer: ptr8, found_buffer: ptr8, wanted_buffer: ptr8) -> int:
+    memory = r1
+    min_count = r2
+    min_size = r3
+    search = int(search_buffer)
+    found = int(found_buffer)
+    r1 = int(wanted_buffer)
+    count = int(count_in_window(memory, min_size, 1, r1))
+    if count < min_count:
+        return -1
+    ranks = ptr32(memory)[33] + memory
+    r2 = ptr32(memory)[35]
+    while ptr32(memory)[38] ^ r2:
+        r1 = r2
+        r3 = r1 * 2 + memory
+        r2 = ((ptr16(r3)[1] >> 5) + 15 >> 2) * 2 + r2
+        ptr16(ranks)[r1 >> 3] = 1
+    touched = int(count_items(memory, ptr32(memory)[47]))
+    rank = 1
+    least = count + 1
+    while least ^ min_count:
+        least = least - (least >> 3) - 1
+        if least < min_count:
+            least = min_count
+        cells = ptr32(memory)[34] + memory
+        r2 = touched
+        while r2:
+            r2 = r2 - 1
+            r1 = ptr16(cells)[r2]
+            r3 = r1 * 2 + memory
+            if ptr16(r3)[0] >= least:
+                ptr16(r3)[0] = 0
+                ptr16(ranks)[r1 >> 3] = rank
+                rank = rank + 1
+    r2 = ptr32(memory)[34] + memory
+    while touched:
+        touched = touched - 1
+        r1 = ptr16(r2)[touched]
+        r3 = r1 * 2 + memory
+        if ptr16(r3)[0]:
+            ptr16(r3)[0] = 0
+            ptr16(ranks)[r1 >> 3] = 0
+    r1 = ptr32(memory)[47]
+    count = int(visit(memory, min_count, min_size, r1, count, rank, search, found))
+    ptr32(found)[0] = count
+    ptr32(found)[1] = count
+    return count
+narrow_core.begin_search = begin_search
+
+@micropython.viper
+def next_in_window(r1: int, r2: int, r3: int, search_buffer: ptr8, found_buffer: ptr8, _wanted_buffer: ptr8) -> int:
+    min_count = r2
+    min_size = r3
+    search = int(search_buffer)
+    found = int(found_buffer)
+    r2 = int(_wanted_buffer)
+    work = 0
+    while work < 2000:
+        if ptr32(search)[1]:
+            level = ptr32(search)[1] + search + 128
+            if not ptr32(level)[2]:
+                ptr32(search)[1] = ptr32(search)[1] - 16
+                r2 = 0
+                value_12 = 0
+            else:
+                bit = -ptr32(level)[2] & ptr32(level)[2]
+                ptr32(level)[2] = ptr32(level)[2] ^ bit
+                end = ptr32(level)[0]
+                r3 = ptr32(r1)[2] + r1
+                r2 = r3
+                stop = end * 2 + r2
+                count = 0
+                closure = -1
+                while stop ^ r2:
+                    line = ptr16(r2)[0] * 4 + ptr32(r1)[0] + r1
+                    if ptr32(line)[1] & bit:
+                        closure = ptr32(line)[1] & closure
+                        count = ptr16(line)[4] + count
+                        value_2 = ptr16(r3)[0]
+                        value_3 = ptr16(r2)[0]
+                        ptr16(r2)[0] = value_2
+                        ptr16(r3)[0] = value_3
+                        r3 = r3 + 2
+                    r2 = r2 + 2
+                result_3 = r3 - (ptr32(r1)[2] + r1) >> 1
+                if count < min_count:
+                    r2 = 0
+                    value_12 = ptr32(level)[0]
+                else:
+                    candidates = ~closure & ptr32(level)[3]
+                    ptr32(level)[3] = ptr32(level)[3] | bit
+                    if -bit & (ptr32(level)[1] ^ closure) ^ bit:
+                        r2 = 0
+                        value_12 = ptr32(level)[0]
+                    else:
+                        ptr32(found)[2] = 0
+                        r2 = ptr32(search)[0] + search + 656
+                        while search + 656 ^ r2:
+                            r2 = r2 - 8
+                            if ptr16(r2)[0]:
+                                r3 = ptr16(r2)[0]
+                                ptr16(found + 12)[ptr32(found)[2]] = r3
+                                ptr32(found)[2] = ptr32(found)[2] + 1
+                        owners = search + 80
+                        r2 = closure
+                        while r2:
+                            r3 = -r2 & r2
+                            r2 = r2 ^ r3
+                            r3 = ptr16(owners)[r3 * 125613361 >> 27 & 31]
+                            ptr16(found + 12)[ptr32(found)[2]] = r3
+                            ptr32(found)[2] = ptr32(found)[2] + 1
+                        r3 = ptr32(found)[2]
+                        r2 = candidates
+                        while min_size > r3 and r2:
+                            r2 = -r2 & r2 ^ r2
+                            r3 = r3 + 1
+                        r2 = int(min_size <= r3)
+                        if r2:
+                            r2 = ptr32(search)[1] + search + 144
+                            ptr32(r2)[0] = result_3
+                            ptr32(r2)[1] = closure
+                            ptr32(r2)[2] = candidates
+                            ptr32(r2)[3] = 0
+                            ptr32(search)[1] = ptr32(search)[1] + 16
+                        r2 = count if ptr32(found)[2] >= min_size else 0
+                        value_12 = ptr32(level)[0]
+        elif ptr32(search)[0]:
+            ptr32(search)[0] = ptr32(search)[0] - 8
+            r2 = ptr32(search)[0] + search + 656
+            value_12 = ptr16(r2)[1]
+            value_13 = ptr16(r2)[2]
+            value_14 = ptr16(r2)[3]
+            if ptr16(r2)[0]:
+                ptr16(ptr32(r1)[33] + r1)[ptr16(r2)[0] >> 3] = value_13
+                ptr32(search)[3] = ptr32(search)[3] - 1
+                r2 = 0
+                value_12 = 0
+            else:
+                ptr32(search)[2] = ptr32(search)[2] - 1
+                mask_2 = 0
+                r2 = 31
+                while r2:
+                    if not ptr32(r1)[39] >> r2 & 1:
+                        r3 = ptr16(r1 + 192)[(1 << r2) * 125613361 >> 27 & 31]
+                        r3 = ptr16(ptr32(r1)[33] + r1)[r3 >> 3]
+                        r3 = int(r3 - value_13 | value_14 - r3 >= 0)
+                        if r3:
+                            mask_2 = 1 << r2 | mask_2
+                    r2 = r2 - 1
+                value_15 = ptr32(r1)[2] + r1
+                at_2 = value_15
+                stop_2 = value_12 * 2 + at_2
+                kept = 0
+                count_4 = 0
+                while at_2 ^ stop_2:
+                    line_2 = ptr16(at_2)[0] * 4 + ptr32(r1)[0] + r1
+                    if ptr32(line_2)[0] & mask_2:
+                        r2 = 1
+                    else:
+                        cells = line_2 + 14
+                        r2 = ptr16(line_2)[6]
+                        while r2:
+                            r2 = r2 - 1
+                            r3 = ptr16(cells)[r2]
+                            r3 = ptr16(ptr32(r1)[33] + r1)[r3 >> 3]
+                            r3 = int(r3 - value_13 | value_14 - r3 >= 0)
+                            if r3:
+                                r2 = 1
+                                break
+                        else:
+                            r2 = 0
+                    if r2:
+                        r2 = ptr16(value_15)[0]
+                        r3 = ptr16(at_2)[0]
+                        ptr16(at_2)[0] = r2
+                        ptr16(value_15)[0] = r3
+                        value_15 = value_15 + 2
+                        kept = kept + 1
+                        count_4 = ptr16(line_2)[4] + count_4
+                    at_2 = at_2 + 2
+                if count_4 < min_count:
+                    r2 = 0
+                elif not value_13 ^ value_14:
+                    r2 = int(visit(r1, min_count, min_size, kept, count_4, value_13, search, found))
+                else:
+                    r3 = value_13 + value_14 >> 1 if ptr32(search)[2] < 48 else value_13
+                    low_2 = r3 + 1
+                    r2 = ptr32(search)[0] + search + 656
+                    ptr16(r2)[0] = 0
+                    ptr16(r2)[1] = kept
+                    ptr16(r2)[2] = low_2
+                    ptr16(r2)[3] = value_14
+                    ptr32(search)[0] = ptr32(search)[0] + 8
+                    ptr32(search)[2] = ptr32(search)[2] + 1
+                    r2 = ptr32(search)[0] + search + 656
+                    ptr16(r2)[0] = 0
+                    ptr16(r2)[1] = kept
+                    ptr16(r2)[2] = value_13
+                    ptr16(r2)[3] = r3
+                    ptr32(search)[0] = ptr32(search)[0] + 8
+                    ptr32(search)[2] = ptr32(search)[2] + 1
+                    r2 = 0
+        else:
+            return -1
+        if r2:
+            ptr32(found)[0] = r2
+            ptr32(found)[1] = r2
+            return r2
+        work = work + value_12 + 8
+    return 0
+narrow_core.next_in_window = next_in_window
+
+@micropython.viper
+def count_items(r1: int, r2: int) -> int:
+    r3 = 0
+    end = r2
+    touched = 0
+    cells = ptr32(r1)[2] + r1
+    while end:
+        end = end - 1
+        r2 = ptr16(cells)[end]
+        line = r2 * 4 + ptr32(r1)[0] + r1
+        weight = ptr16(line)[4]
+        r2 = ptr32(line)[0]
+        listed = ptr16(line)[6]
+        while r2 or listed:
+            if r2:
+                r3 = -r2 & r2
+                r2 = r2 ^ r3
+                r3 = ptr16(r1 + 192)[r3 * 125613361 >> 27 & 31]
+            else:
+                listed = listed - 1
+                r3 = ptr16(line + 14)[listed]
+            if ptr16(ptr32(r1)[33] + r1)[r3 >> 3]:
+                row = r3 * 2 + r1
+                if not ptr16(row)[0]:
+                    ptr16(ptr32(r1)[34] + r1)[touched] = r3
+                    touched = touched + 1
+                ptr16(row)[0] = ptr16(row)[0] + weight
+    return touched
+narrow_core.count_items = count_items
+
+@micropython.viper
+def visit(r1: int, r2: int, r3: int, end_argument: int, count_argument: int, rank_argument: int, search_buffer: ptr8, found_buffer: ptr8) -> int:
+    min_count = r2
+    min_size = r3
+    end = end_argument
+    count = count_argument
+    rank = rank_argument
+    search = int(search_buffer)
+    found = int(found_buffer)
+    touched = int(count_items(r1, end))
+    latest = 0
+    cells = ptr32(r1)[34] + r1
+    count_2 = touched
+    while count_2:
+        count_2 = count_2 - 1
+        r2 = ptr16(cells)[count_2]
+        row = r2 * 2 + r1
+        if not ptr16(row)[0] ^ count:
+            rank_2 = ptr16(ptr32(r1)[33] + r1)[r2 >> 3]
+            r3 = ptr32(search)[0] + search + 656
+            ptr16(r3)[0] = r2
+            ptr16(r3)[1] = 0
+            ptr16(r3)[2] = rank_2
+            ptr16(r3)[3] = 0
+            ptr32(search)[0] = ptr32(search)[0] + 8
+            ptr32(search)[3] = ptr32(search)[3] + 1
+            ptr16(row)[0] = 0
+            ptr16(ptr32(r1)[33] + r1)[r2 >> 3] = 0
+            if rank_2 > latest:
+                latest = rank_2
+    frequent = 0
+    candidates = 0
+    cells_2 = ptr32(r1)[34] + r1
+    while touched:
+        touched = touched - 1
+        item_2 = ptr16(cells_2)[touched]
+        r2 = item_2 * 2 + r1
+        if ptr16(r2)[0] < min_count:
+            ptr16(r2)[0] = 0
+            continue
+        if ptr16(ptr32(r1)[33] + r1)[item_2 >> 3] < rank:
+            candidates = candidates + 1
+        else:
+            ptr16(r2)[0] = 0
+        if frequent < 31:
+            items = search + 16
+            r2 = frequent
+            row_3 = item_2 * 2 + r1
+            while r2:
+                r3 = ptr16(items)[r2 - 1]
+                if not ptr16(r1)[r3] < ptr16(row_3)[0]:
+                    break
+                ptr16(items)[r2] = r3
+                r2 = r2 - 1
+            ptr16(items)[r2] = item_2
+        else:
+            ptr16(r2)[0] = 0
+        frequent = frequent + 1
+    listed = frequent if frequent < 31 else 31
+    items_2 = search + 16
+    r2 = listed
+    while r2:
+        r2 = r2 - 1
+        r3 = ptr16(items_2)[r2]
+        ptr16(r1)[r3] = 0
+    if latest > rank:
+        return 0
+    if candidates and ptr32(search)[3] + candidates >= min_size:
+        if not frequent ^ listed:
+            r2 = listed
+            cells_3 = search + 16
+            r3 = listed
+            while r3:
+                r3 = r3 - 1
+                item_5 = ptr16(cells_3)[r3]
+                ptr16(r1)[item_5] = r2
+                ptr16(search + 80)[(1 << r2) * 125613361 >> 27 & 31] = item_5
+                r2 = r2 - 1
+            cells_4 = ptr32(r1)[2] + r1
+            count_7 = end
+            while count_7:
+                count_7 = count_7 - 1
+                r2 = ptr16(cells_4)[count_7]
+                line = r2 * 4 + ptr32(r1)[0] + r1
+                mask = 0
+                r2 = ptr32(line)[0]
+                r3 = ptr16(line)[6]
+                while r2 or r3:
+                    if r2:
+                        bit_2 = -r2 & r2
+                        r2 = bit_2 ^ r2
+                        item_5 = ptr16(r1 + 192)[bit_2 * 125613361 >> 27 & 31]
+                    else:
+                        r3 = r3 - 1
+                        item_5 = ptr16(line + 14)[r3]
+                    mask = 1 << ptr16(r1)[item_5] | mask
+                ptr32(line)[1] = mask & -2
+            r3 = search + 16
+            while listed:
+                listed = listed - 1
+                r2 = ptr16(r3)[listed]
+                ptr16(r1)[r2] = 0
+            r2 = (2 << candidates) - 2
+            r1 = ptr32(search)[1] + search + 144
+            ptr32(r1)[0] = end
+            ptr32(r1)[1] = 0
+            ptr32(r1)[2] = r2
+            ptr32(r1)[3] = 0
+            ptr32(search)[1] = ptr32(search)[1] + 16
+        else:
+            r2 = rank - 1
+            r1 = ptr32(search)[0] + search + 656
+            ptr16(r1)[0] = 0
+            ptr16(r1)[1] = end
+            ptr16(r1)[2] = 1
+            ptr16(r1)[3] = r2
+            ptr32(search)[0] = ptr32(search)[0] + 8
+            ptr32(search)[2] = ptr32(search)[2] + 1
+    ptr32(found)[2] = 0
+    r1 = ptr32(search)[0] + search + 656
+    while search + 656 ^ r1:
+        r1 = r1 - 8
+        if ptr16(r1)[0]:
+            r2 = ptr16(r1)[0]
+            ptr16(found + 12)[ptr32(found)[2]] = r2
+            ptr32(found)[2] = ptr32(found)[2] + 1
+    return count if ptr32(search)[3] >= min_size else 0
+narrow_core.visit = visit

@@ -1,0 +1,755 @@
+# Generated from firmware/kernels by `make kernels`. Read and change the source there, not this.
+# ruff: noqa
+# fmt: off
+# mypy: ignore-errors
+import micropython
+DONE = 0
+DUE = 1
+TREE_FULL = 2
+LINES_FULL = 3
+NAMES_FULL = 4
+UNFINISHED = 5
+COMMAND = 6
+NOT_TEXT = 7
+LONG_NAME = 8
+MANY_ITEMS = 9
+LONG_LINE = 10
+PAUSED = 0
+ENDED = -1
+CFP_MINE = 0
+LC_CLOSTREAM = 1
+NO_TREE = 2
+FIRST_REF = 1
+WIRE = b'\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x02\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01'
+LISTED = b'\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00'
+CELL = 4
+HEADER = {'lines_at': 536870912, 'last_ref': 536870916, 'workspace_at': 536870920, 'table_size': 536870924, 'table_shift': 536870928, 'ring_at': 536870932, 'window': 536870936, 'stack_at': 536870940, 'name_buckets_at': 536870944, 'name_bucket_mask': 536870948, 'line_buckets_at': 536870952, 'line_bucket_mask': 536870956, 'line_bucket_shift': 536870960, 'hash_key': 536870964, 'max_items': 536870968, 'max_line': 536870972, 'node_count': 536870980, 'next_slot': 536870984, 'held': 536870988, 'newest_stamp': 536870992, 'draft_ref': 536870996, 'draft_count': 536871000, 'longest': 536871004, 'quota': 536871008, 'cursor': 536871012, 'half_walked': 536871020, 'mode': 536871024, 'count_unit': 536871028, 'stepped': 536871032, 'last_item': 536871040, 'ranks_at': 536871044, 'touched_at': 536871048, 'first_item': 536871052, 'max_name': 536871056, 'levels_at': 536871060, 'next_item': 536871064, 'pinned_below': 536871072, 'first_link': 536871076, 'end_link': 536871080, 'error': 536871088, 'span': 536871096}
+HEADER_SIZE = 320
+FRAME_SIZE = 8
+NODE_SIZE = 20
+LINE_SIZE = 20
+ITEMSET_SIZE = 12
+LEAST_STACK = 512
+ROW_SPACING = 3
+BUCKET_SHARE = 3
+
+@micropython.viper
+def read_lines(r1: int, r2: int, r3: int, text_buffer: ptr8, syntax_buffer: ptr8) -> int:
+    memory = r1
+    r1 = r2
+    stop = r3
+    text = int(text_buffer)
+    syntax = int(syntax_buffer)
+    r1 = text + r1
+    end = text + stop
+    while end ^ r1 and (not (not ptr8(end - 1)[0] ^ 10 or not ptr8(end - 1)[0] ^ 13)):
+        end = end - 1
+    result_13 = 0
+    ref_3 = 0
+    period = 0
+    while end ^ r1 and ptr32(memory)[24] and (not result_13):
+        if not period or end - r1 < period:
+            r2 = 0
+        else:
+            r3 = r1 - period
+            r2 = period
+            while r2:
+                r2 = r2 - 1
+                if ptr8(r1)[r2] ^ ptr8(r3)[r2]:
+                    r2 = 1
+                    break
+            else:
+                r2 = 0
+            r2 = r2 ^ 1
+        if not r2:
+            line_start = r1
+            if not ptr8(r1)[0] ^ 35 and ptr8(syntax)[256]:
+                while ptr8(syntax)[ptr8(r1)[0]] ^ 2:
+                    r1 = r1 + 1
+            while not ptr8(syntax)[ptr8(r1)[0]] ^ 1:
+                r1 = r1 + 1
+            if not ptr8(syntax)[ptr8(r1)[0]] ^ 2 and r1 - line_start <= ptr32(memory)[15]:
+                r1 = r1 + 1
+                period = (r1 - line_start if period else 0) + period
+                continue
+            r2 = r1
+            if ptr32(memory)[21] > ptr32(memory)[1]:
+                result_13 = 3
+                r1 = line_start
+                ref_3 = 0
+            elif not ptr8(line_start)[0] ^ 33 and ptr8(syntax)[256]:
+                result_13 = 6
+                r1 = line_start
+                ref_3 = 0
+            else:
+                if not ptr8(r2)[0] ^ 45 and ptr8(syntax)[256]:
+                    r1 = r2 + 1
+                    while not ptr8(syntax)[ptr8(r1)[0]] ^ 1:
+                        r1 = r1 + 1
+                    if not ptr8(syntax)[ptr8(r1)[0]] ^ 2:
+                        r2 = r1
+                draft = ptr32(memory)[21] * 4 + ptr32(memory)[0] + memory
+                value = ptr32(draft)[0]
+                value_2 = ptr32(draft)[4]
+                value_3 = ptr32(memory)[22]
+                items = draft + 20
+                r1 = value_2
+                while r1:
+                    r1 = r1 - 1
+                    r3 = ptr32(items)[r1]
+                    ptr32(r3 * 4 + memory)[0] = 1
+                while ptr8(syntax)[ptr8(r2)[0]] ^ 2:
+                    r3 = r2
+                    r1 = 0
+                    while not ptr8(syntax)[ptr8(r2)[0]]:
+                        r1 = (ptr8(r2)[0] + r1) * ptr32(memory)[13]
+                        r2 = r2 + 1
+                    length_2 = r2 - r3
+                    item_2 = ptr32(ptr32(memory)[8] + memory)[r1 >> 16 & ptr32(memory)[9]]
+                    while item_2:
+                        row = item_2 * 4 + memory
+                        if not ptr32(row)[1] >> 5 ^ length_2:
+                            one = row + 24
+                            r1 = length_2
+                            while r1:
+                                r1 = r1 - 1
+                                if ptr8(one)[r1] ^ ptr8(r3)[r1]:
+                                    r1 = 1
+                                    break
+                            else:
+                                r1 = 0
+                            if not r1:
+                                break
+                        item_2 = ptr32(row)[5]
+                    if not item_2:
+                        r1 = r2 - r3
+                        item_4 = int(level_item(memory, r1, r3)) if ptr32(memory)[37] else 0
+                        item_2 = item_4 or int(new_item(memory, r1, r3))
+                        if item_2 < 0:
+                            result_13 = -item_2
+                            break
+                    r1 = item_2 * 4 + memory
+                    r3 = ptr32(r1)[1] & 31
+                    if r3:
+                        ptr32(memory)[22] = (~ptr32(draft)[0] >> r3 & 1) + ptr32(memory)[22]
+                        ptr32(draft)[0] = 1 << r3 | ptr32(draft)[0]
+                    elif not ptr32(r1)[0]:
+                        ptr32(r1)[0] = 1
+                        ptr32(draft + 20)[ptr32(draft)[4]] = item_2
+                        ptr32(draft)[4] = ptr32(draft)[4] + 1
+                        ptr32(memory)[22] = ptr32(memory)[22] + 1
+                    if ptr32(memory)[22] > ptr32(memory)[14]:
+                        result_13 = 9
+                        break
+                    while not ptr8(syntax)[ptr8(r2)[0]] ^ 1:
+                        r2 = r2 + 1
+                else:
+                    result_13 = 0
+                if r2 - line_start > ptr32(memory)[15]:
+                    result_13 = 10
+                ref_3 = 0
+                if not result_13 and (not ptr32(memory)[30]):
+                    draft_2 = draft
+                    digest_2 = ptr32(draft_2)[0]
+                    cells = draft_2 + 20
+                    r1 = ptr32(draft_2)[4]
+                    while r1:
+                        r1 = r1 - 1
+                        r3 = ptr32(cells)[r1]
+                        digest_2 = r3 * r3 + digest_2
+                    result_16 = ptr32(memory)[13] * digest_2 >> ptr32(memory)[12] & ptr32(memory)[11]
+                    ref_3 = ptr32(ptr32(memory)[10] + memory)[result_16]
+                    while ref_3:
+                        line = ref_3 * 4 + ptr32(memory)[0] + memory
+                        if not ptr32(line)[0] ^ ptr32(draft_2)[0] | ptr32(line)[4] ^ ptr32(draft_2)[4]:
+                            cells_2 = line + 20
+                            r1 = ptr32(line)[4]
+                            while r1:
+                                r1 = r1 - 1
+                                r3 = ptr32(cells_2)[r1]
+                                if not ptr32(r3 * 4 + memory)[0]:
+                                    r1 = 0
+                                    break
+                            else:
+                                r1 = 1
+                            if r1:
+                                break
+                        ref_3 = ptr32(line)[3]
+                    items_2 = draft_2 + 20
+                    r1 = ptr32(draft_2)[4]
+                    while r1:
+                        r1 = r1 - 1
+                        r3 = ptr32(items_2)[r1]
+                        ptr32(r3 * 4 + memory)[0] = 0
+                    if not ref_3:
+                        ref_3 = ptr32(memory)[21]
+                        ptr16(draft_2)[2] = 0
+                        ptr32(draft_2)[2] = 0
+                        ptr16(draft_2)[3] = 32768
+                        ptr32(draft_2)[3] = ptr32(ptr32(memory)[10] + memory)[result_16]
+                        ptr32(ptr32(memory)[10] + memory)[result_16] = ref_3
+                        ptr32(memory)[21] = (ptr32(draft_2)[4] * 4 + 23 >> 2) + ref_3
+                        if ptr32(memory)[22] > ptr32(memory)[23]:
+                            ptr32(memory)[23] = ptr32(memory)[22]
+                        draft_2 = ptr32(memory)[21] * 4 + ptr32(memory)[0] + memory
+                    ptr32(draft_2)[0] = 0
+                    ptr32(draft_2)[4] = 0
+                    ptr32(memory)[22] = 0
+                else:
+                    items_3 = draft + 20
+                    r1 = ptr32(draft)[4]
+                    while r1:
+                        r1 = r1 - 1
+                        r3 = ptr32(items_3)[r1]
+                        ptr32(r3 * 4 + memory)[0] = 0
+                if result_13:
+                    ptr32(draft)[0] = value
+                    ptr32(draft)[4] = value_2
+                    ptr32(memory)[22] = value_3
+                    r1 = line_start
+                    ref_3 = 0
+                else:
+                    result_13 = 0
+                    r1 = r2 + 1
+            if result_13 or ptr32(memory)[30]:
+                continue
+            period = r1 - line_start
+        else:
+            r1 = period + r1
+        ptr32(memory)[24] = ptr32(memory)[24] - 1
+        line_2 = ref_3 * 4 + ptr32(memory)[0] + memory
+        ptr32(line_2)[2] = ptr32(line_2)[2] + 1
+        r3 = ptr32(memory)[18]
+        r2 = ptr32(ptr32(memory)[5] + memory)[r3]
+        ptr32(ptr32(memory)[5] + memory)[r3] = ref_3
+        ptr32(memory)[18] = r3 + 1 if r3 + 1 ^ ptr32(memory)[6] else 0
+        if r2:
+            ptr32(r2 * 4 + ptr32(memory)[0] + memory)[2] = ptr32(r2 * 4 + ptr32(memory)[0] + memory)[2] - 1
+        else:
+            ptr32(memory)[19] = ptr32(memory)[19] + 1
+        if not ptr32(memory)[28] ^ 2:
+            result_13 = 0
+        else:
+            ptr16(line_2)[3] = ptr16(line_2)[3] + 1
+            if not ptr32(memory)[28]:
+                ptr32(memory)[20] = ptr32(memory)[20] + 1
+                if r2:
+                    r3 = r2 * 4 + ptr32(memory)[0] + memory
+                    ptr16(r3)[3] = ptr16(r3)[3] - 1
+                    if not ptr32(memory)[20] - ptr32(memory)[6] ^ ptr16(r3)[2]:
+                        if not ptr32(r3)[2]:
+                            sweep_line(memory, r2, ptr16(r3)[2])
+                            ptr16(r3)[2] = 0
+                        elif not ptr32(ptr32(memory)[5] + memory)[ptr32(memory)[18]] ^ r2:
+                            ptr16(r3)[2] = ptr16(r3)[2] + 1
+                        else:
+                            int(add_at_latest(memory, r2))
+            result_13 = 0 if ptr16(line_2)[2] else int(add_line(memory, ref_3, ptr32(memory)[20]))
+    ptr32(memory)[25] = r1 - text
+    if result_13:
+        return result_13
+    if not ptr32(memory)[24]:
+        return 1
+    return 0 if not text + stop ^ r1 else 5
+
+@micropython.viper
+def find_line_end(r1: int, r2: int, text_buffer: ptr8) -> int:
+    stop = r2
+    r2 = int(text_buffer)
+    while stop ^ r1 and (not (not ptr8(r2)[r1] ^ 10 or not ptr8(r2)[r1] ^ 13)):
+        r1 = r1 + 1
+    return r1
+
+@micropython.viper
+def list_name(r1: int, r2: int, r3: int, name_buffer: ptr8, text_buffer: ptr8) -> int:
+    at = r1
+    stop = r2
+    r2 = r3
+    r3 = int(name_buffer)
+    text = int(text_buffer)
+    while r2 >= 0:
+        r1 = ptr8(r3)[0]
+        r3 = r3 + 1
+        if r1 >> 6 ^ 2:
+            r2 = r2 - 1
+        if r2 < 0:
+            r1 = 31
+        elif r1 <= 31:
+            r1 = 1
+        if at < stop:
+            ptr8(text)[at] = r1
+        at = at + 1
+    return at
+
+@micropython.viper
+def new_item(r1: int, r2: int, name_buffer: ptr8) -> int:
+    memory = r1
+    length = r2
+    name = int(name_buffer)
+    item = ptr32(memory)[38]
+    if ptr32(memory)[36] < length:
+        return -8
+    name_2 = name
+    length_2 = length
+    r2 = 0
+    code = 0
+    least = 0
+    while length_2:
+        r1 = ptr8(name_2)[0]
+        name_2 = name_2 + 1
+        length_2 = length_2 - 1
+        if r2:
+            code = code << 6 | r1 & 63
+            r2 = r2 - 1
+            if r1 >> 6 ^ 2 or (not r2 and (not (code >= least and code >> 11 ^ 27 and (code >> 16 <= 16)))):
+                r1 = 0
+                break
+        elif r1 >= 192:
+            r2 = int(r1 >= 224) + int(r1 >= 240) + 1
+            code = 127 >> r2 & r1
+            least = 160 if not r2 ^ 1 else 2 << r2 * 5
+        elif r1 < 32 or r1 >= 127:
+            r1 = 0
+            break
+    else:
+        r1 = int(r2 == 0)
+    if not r1:
+        return -7
+    if (length + 31 >> 3) * 2 + item > ptr32(memory)[32]:
+        return -4
+    ptr32(memory)[38] = (length + 31 >> 3) * 2 + item
+    r2 = item * 4 + memory
+    ptr32(r2)[0] = 0
+    ptr32(r2)[3] = 0
+    ptr32(r2)[4] = 0
+    ptr32(r2)[1] = length << 5
+    ptr32(r2)[2] = (item >> 1) + 127
+    if ptr32(memory)[39]:
+        r1 = 1
+        while not ptr32(memory)[39] >> r1 & 1:
+            r1 = r1 + 1
+        ptr32(memory)[39] = 1 << r1 ^ ptr32(memory)[39]
+        ptr32(memory + 192)[(1 << r1) * 125613361 >> 27 & 31] = item
+        ptr32(r2)[1] = ptr32(r2)[1] >> 5 << 5 | r1
+    r1 = name
+    length_3 = length
+    digest = 0
+    while length_3:
+        digest = (ptr8(r1)[0] + digest) * ptr32(memory)[13]
+        r1 = r1 + 1
+        length_3 = length_3 - 1
+    r1 = digest >> 16 & ptr32(memory)[9]
+    ptr32(r2)[5] = ptr32(ptr32(memory)[8] + memory)[r1]
+    ptr32(ptr32(memory)[8] + memory)[r1] = item
+    while length:
+        length = length - 1
+        ptr8(r2 + 24)[length] = ptr8(name)[length]
+    return item
+
+@micropython.viper
+def restart_lines(r1: int, r2: int):
+    r3 = 0
+    r3 = r1
+    owed = r2
+    end_ref = ptr32(r3)[21]
+    r2 = 1
+    while end_ref > r2:
+        ref = r2
+        r1 = ref * 4 + ptr32(r3)[0] + r3
+        r2 = (ptr32(r1)[4] * 4 + 23 >> 2) + r2
+        ptr16(r1)[2] = 0
+        ptr16(r1)[3] = ptr32(r1)[2] * owed + 32768
+    ptr32(r3)[20] = ptr32(r3)[19] + 1
+
+@micropython.viper
+def shorten_window(r1: int, r2: int):
+    r3 = 0
+    r3 = r2
+    while ptr32(r1)[19] > r3:
+        r2 = ptr32(r1)[19]
+        r2 = ptr32(r1)[18] - r2
+        r2 = ptr32(r1)[6] + r2 if r2 < 0 else r2
+        ptr32(ptr32(ptr32(r1)[5] + r1)[r2] * 4 + ptr32(r1)[0] + r1)[2] = ptr32(ptr32(ptr32(r1)[5] + r1)[r2] * 4 + ptr32(r1)[0] + r1)[2] - 1
+        ptr32(ptr32(r1)[5] + r1)[r2] = 0
+        ptr32(r1)[19] = ptr32(r1)[19] - 1
+    if not r3:
+        ptr32(r1)[18] = 0
+
+@micropython.viper
+def start_empty(r1: int):
+    r2 = 0
+    ptr32(r1)[38] = ptr32(r1)[35]
+    r2 = 1073741823
+    r2 = r2 << 2 | 2
+    ptr32(r1)[39] = r2
+    ptr32(r1)[21] = 1
+    ptr32(r1)[20] = 1
+
+@micropython.viper
+def pack_lines(r1: int, r2: int):
+    r3 = 0
+    past = r2
+    ptr32(r1)[20] = ptr32(r1)[20] - past
+    place = 1
+    end_ref = ptr32(r1)[21] + 1
+    following = 1
+    while following < end_ref:
+        r3 = following
+        r2 = r3 * 4 + ptr32(r1)[0] + r1
+        following = (ptr32(r2)[4] * 4 + 23 >> 2) + following
+        ptr32(r2)[3] = place
+        if (ptr32(r2)[2] or ptr16(r2)[3] ^ 32768) and ptr32(r1)[21] ^ r3:
+            r3 = 0
+            cells = r2 + 20
+            r2 = ptr32(r2)[4]
+            while r2:
+                r2 = r2 - 1
+                item = ptr32(cells)[r2]
+                r3 = int(ptr32(item * 4 + r1)[1] & 31 == 0) + r3
+            place = (r3 * 4 + 23 >> 2) + place
+    r3 = ptr32(r1)[6]
+    r2 = r3
+    cells_2 = ptr32(r1)[5] + r1
+    while r2:
+        r2 = r2 - 1
+        ref_4 = ptr32(cells_2)[r2]
+        r3 = r3 - 1
+        if ref_4:
+            ptr32(ptr32(r1)[5] + r1)[r3] = ptr32(ref_4 * 4 + ptr32(r1)[0] + r1)[3]
+    r3 = ptr32(r1)[10] + r1
+    r2 = (ptr32(r1)[11] + 1) * 4 + r3
+    while r2 ^ r3:
+        r2 = r2 - 4
+        ptr32(r2)[0] = 0
+    draft_ref = ptr32(r1)[21]
+    end_ref_2 = draft_ref + 1
+    following_2 = 1
+    while following_2 < end_ref_2:
+        ref_4 = following_2
+        line_3 = ref_4 * 4 + ptr32(r1)[0] + r1
+        following_2 = (ptr32(line_3)[4] * 4 + 23 >> 2) + following_2
+        if (ptr32(line_3)[2] or ptr16(line_3)[3] ^ 32768) or not ref_4 ^ draft_ref:
+            place_2 = ptr32(line_3)[3]
+            r3 = place_2 * 4 + ptr32(r1)[0] + r1
+            value = ptr32(line_3)[0]
+            value_2 = ptr32(line_3)[1]
+            value_3 = ptr32(line_3)[2]
+            size_2 = 0
+            r2 = line_3 + 20
+            count_3 = ptr32(line_3)[4]
+            end_2 = count_3 * 4 + r2
+            while end_2 ^ r2:
+                value_4 = ptr32(r2)[0]
+                r2 = r2 + 4
+                row = value_4 * 4 + r1
+                if ptr32(row)[1] & 31:
+                    value = 1 << (ptr32(row)[1] & 31) | value
+                else:
+                    ptr32(r3 + 20)[size_2] = ptr32(row)[0] or value_4
+                    size_2 = size_2 + 1
+            ptr32(r3)[0] = value
+            ptr32(r3)[1] = value_2
+            ptr32(r3)[2] = value_3
+            ptr32(r3)[4] = size_2
+            if not ref_4 ^ draft_ref:
+                ptr32(r1)[21] = place_2
+            else:
+                if past and ptr16(r3)[2]:
+                    ptr16(r3)[2] = ptr16(r3)[2] - past
+                digest = ptr32(r3)[0]
+                cells_4 = r3 + 20
+                r2 = ptr32(r3)[4]
+                while r2:
+                    r2 = r2 - 1
+                    item_3 = ptr32(cells_4)[r2]
+                    digest = item_3 * item_3 + digest
+                r2 = ptr32(r1)[13] * digest >> ptr32(r1)[12] & ptr32(r1)[11]
+                ptr32(r3)[3] = ptr32(ptr32(r1)[10] + r1)[r2]
+                ptr32(ptr32(r1)[10] + r1)[r2] = place_2
+
+@micropython.viper
+def number_rows(r1: int):
+    r2 = 0
+    r3 = 0
+    end_ref = ptr32(r1)[21] + 1
+    following = 1
+    while following < end_ref:
+        r2 = following
+        line = r2 * 4 + ptr32(r1)[0] + r1
+        following = (ptr32(line)[4] * 4 + 23 >> 2) + following
+        if (ptr32(line)[2] or ptr16(line)[3] ^ 32768) or not ptr32(r1)[21] ^ r2:
+            r2 = ptr32(line)[0]
+            r3 = ptr32(line)[4]
+            while r2 or r3:
+                if r2:
+                    bit = -r2 & r2
+                    r2 = bit ^ r2
+                    item = ptr32(r1 + 192)[bit * 125613361 >> 27 & 31]
+                else:
+                    r3 = r3 - 1
+                    item = ptr32(line + 20)[r3]
+                ptr32(r1)[item] = 1
+    taken = 0
+    r3 = ptr32(r1)[35]
+    following_2 = ptr32(r1)[35]
+    while ptr32(r1)[38] ^ following_2:
+        item = following_2
+        r2 = item * 4 + r1
+        following_2 = ((ptr32(r2)[1] >> 5) + 31 >> 3) * 2 + following_2
+        if ptr32(r2)[0] or ptr32(r1)[40] > item:
+            ptr32(r2)[0] = r3
+            if ptr32(r2)[2] >= 127:
+                ptr32(r2)[2] = (r3 >> 1) + 127
+            taken = 1 << (ptr32(r2)[1] & 31) | taken
+            ptr32(r1 + 192)[(1 << (ptr32(r2)[1] & 31)) * 125613361 >> 27 & 31] = r3
+            r3 = ((ptr32(r2)[1] >> 5) + 31 >> 3) * 2 + r3
+    r2 = 1073741823
+    r2 = r2 << 2 | 2
+    ptr32(r1)[39] = ~taken & r2
+    following_3 = ptr32(r1)[35]
+    while ptr32(r1)[38] ^ following_3:
+        r3 = following_3
+        r2 = r3 * 4 + r1
+        following_3 = ((ptr32(r2)[1] >> 5) + 31 >> 3) * 2 + following_3
+        if ptr32(r2)[0] and (not ptr32(r2)[1] & 31):
+            item_5 = ptr32(r2)[0]
+            if ptr32(r1)[39]:
+                r3 = 1
+                while not ptr32(r1)[39] >> r3 & 1:
+                    r3 = r3 + 1
+                ptr32(r1)[39] = 1 << r3 ^ ptr32(r1)[39]
+                ptr32(r1 + 192)[(1 << r3) * 125613361 >> 27 & 31] = item_5
+                ptr32(r2)[1] = ptr32(r2)[1] >> 5 << 5 | r3
+
+@micropython.viper
+def pack_rows(r1: int):
+    r2 = 0
+    r3 = 0
+    r3 = r1
+    bucket = ptr32(r3)[9] + 1
+    while bucket:
+        bucket = bucket - 1
+        r2 = ptr32(ptr32(r3)[8] + r3)[bucket]
+        first = 0
+        while r2:
+            r1 = r2 * 4 + r3
+            r2 = ptr32(r1)[5]
+            if ptr32(r1)[0]:
+                ptr32(r1)[5] = first
+                first = ptr32(r1)[0]
+        ptr32(ptr32(r3)[8] + r3)[bucket] = first
+    end = ptr32(r3)[35]
+    following = ptr32(r3)[35]
+    while ptr32(r3)[38] ^ following:
+        r1 = following
+        r2 = r1 * 4 + r3
+        following = ((ptr32(r2)[1] >> 5) + 31 >> 3) * 2 + following
+        if ptr32(r2)[0]:
+            target = ptr32(r2)[0] * 4 + r3
+            size = ((ptr32(r2)[1] >> 5) + 31 >> 3) * 2
+            end = ptr32(r2)[0] + size
+            ptr32(r2)[0] = 0
+            r1 = 0
+            while size ^ r1:
+                ptr32(target)[r1] = ptr32(r2)[r1]
+                r1 = r1 + 1
+    ptr32(r3)[38] = end
+
+@micropython.viper
+def move_region(r1: int, r2: int, r3: int, size_argument: int):
+    memory = r1
+    to = r2
+    r1 = r3
+    r2 = size_argument
+    r3 = to - r1
+    step = 4 if r3 < 0 else -4
+    r1 = memory + r1 if r3 < 0 else memory + r1 + r2 - 4
+    while r2:
+        ptr32(r1 + r3)[0] = ptr32(r1)[0]
+        r1 = step + r1
+        r2 = r2 - 4
+
+@micropython.viper
+def clear_region(r1: int, r2: int, r3: int):
+    start = r2
+    r2 = start + r1
+    r1 = start + r1 + r3
+    while r1 ^ r2:
+        r1 = r1 - 4
+        ptr32(r1)[0] = 0
+
+@micropython.viper
+def copy_bytes(r1: int, r2: int, r3: int, source_buffer: ptr8, target_buffer: ptr8):
+    to = r1
+    r1 = r2
+    end = r3
+    r3 = int(source_buffer)
+    r2 = int(target_buffer)
+    r2 = to + r2 - r3 - r1
+    r1 = r3 + r1
+    r3 = end + r3
+    while r1 ^ r3:
+        ptr8(r1 + r2)[0] = ptr8(r1)[0]
+        r1 = r1 + 1
+
+@micropython.viper
+def add_named(r1: int, r2: int, name_buffer: ptr8, itemset_buffer: ptr8) -> int:
+    memory = r1
+    length = r2
+    name = int(name_buffer)
+    itemset = int(itemset_buffer)
+    r1 = name
+    r2 = length
+    digest = 0
+    while r2:
+        digest = (ptr8(r1)[0] + digest) * ptr32(memory)[13]
+        r1 = r1 + 1
+        r2 = r2 - 1
+    item = ptr32(ptr32(memory)[8] + memory)[digest >> 16 & ptr32(memory)[9]]
+    while item:
+        row = item * 4 + memory
+        if not ptr32(row)[1] >> 5 ^ length:
+            r2 = row + 24
+            r1 = length
+            while r1:
+                r1 = r1 - 1
+                if ptr8(name)[r1] ^ ptr8(r2)[r1]:
+                    r1 = 1
+                    break
+            else:
+                r1 = 0
+            if not r1:
+                break
+        item = ptr32(row)[5]
+    if item:
+        ptr32(itemset + 12)[ptr32(itemset)[2]] = item
+        ptr32(itemset)[2] = ptr32(itemset)[2] + 1
+    return item
+
+@micropython.viper
+def list_transaction(r1: int, r2: int, found_buffer: ptr8):
+    memory = r1
+    r1 = r2
+    r2 = int(found_buffer)
+    r1 = ptr32(memory)[18] - r1
+    r1 = ptr32(memory)[6] + r1 if r1 < 0 else r1
+    ptr32(r2)[2] = 0
+    line = ptr32(ptr32(memory)[5] + memory)[r1] * 4 + ptr32(memory)[0] + memory
+    r1 = ptr32(line)[0]
+    listed = ptr32(line)[4]
+    while r1 or listed:
+        if r1:
+            bit = -r1 & r1
+            r1 = bit ^ r1
+            item = ptr32(memory + 192)[bit * 125613361 >> 27 & 31]
+        else:
+            listed = listed - 1
+            item = ptr32(line + 20)[listed]
+        ptr32(r2 + 12)[ptr32(r2)[2]] = item
+        ptr32(r2)[2] = ptr32(r2)[2] + 1
+
+@micropython.viper
+def count_names(r1: int) -> int:
+    r2 = 0
+    r3 = 0
+    r3 = r1
+    r2 = 0
+    r1 = ptr32(r3)[35]
+    while ptr32(r3)[38] ^ r1:
+        item = r1
+        row = item * 4 + r3
+        r1 = ((ptr32(row)[1] >> 5) + 31 >> 3) * 2 + r1
+        r2 = r2 + 1
+    return r2
+
+@micropython.viper
+def write_itemset(r1: int, r2: int, r3: int, itemset_buffer: ptr8, template_buffer: ptr8, text_buffer: ptr8) -> int:
+    memory = r1
+    start = r2
+    stop = r3
+    itemset = int(itemset_buffer)
+    template = int(template_buffer)
+    text = int(text_buffer)
+    r2 = start + 80
+    cells = itemset + 12
+    r1 = ptr32(itemset)[2]
+    while r1:
+        r1 = r1 - 1
+        r3 = ptr32(cells)[r1]
+        r2 = (ptr32(r3 * 4 + memory)[1] >> 5) * 2 + r2 + 3
+    if stop < r2:
+        return 0
+    r3 = text + start
+    while ptr8(template)[0]:
+        r1 = ptr8(template)[0]
+        template = template + 1
+        if r1 > 3:
+            ptr8(r3)[0] = r1
+            r3 = r3 + 1
+        elif not r1 ^ 1:
+            placed = 0
+            cells_2 = itemset + 12
+            r1 = ptr32(itemset)[2]
+            end = r1 * 4 + cells_2
+            while cells_2 ^ end:
+                value = ptr32(cells_2)[0]
+                cells_2 = cells_2 + 4
+                items = itemset + 12
+                count_3 = placed
+                row = value * 4 + memory
+                while count_3:
+                    before = ptr32(items)[count_3 - 1]
+                    other = before * 4 + memory
+                    shorter = int(ptr32(row)[1] >> 5 < ptr32(other)[1] >> 5)
+                    length = ptr32(row)[1] >> 5 if shorter else ptr32(other)[1] >> 5
+                    r1 = 0
+                    while length ^ r1:
+                        r2 = ptr8(row + 24)[r1] - ptr8(other + 24)[r1]
+                        if r2:
+                            shorter = int(r2 < 0)
+                            break
+                        r1 = r1 + 1
+                    if not shorter:
+                        break
+                    ptr32(items)[count_3] = before
+                    count_3 = count_3 - 1
+                ptr32(items)[count_3] = value
+                placed = placed + 1
+            cells_3 = itemset + 12
+            r1 = ptr32(itemset)[2]
+            end_2 = r1 * 4 + cells_3
+            while cells_3 ^ end_2:
+                value = ptr32(cells_3)[0]
+                cells_3 = cells_3 + 4
+                r2 = value * 4 + memory
+                ptr8(r3)[0] = 34
+                r3 = r3 + 1
+                r1 = r2 + 24
+                end_3 = (ptr32(r2)[1] >> 5) + r1
+                while end_3 ^ r1:
+                    r2 = ptr8(r1)[0]
+                    r1 = r1 + 1
+                    if not r2 ^ 34 or not r2 ^ 92:
+                        ptr8(r3)[0] = 92
+                        r3 = r3 + 1
+                    ptr8(r3)[0] = r2
+                    r3 = r3 + 1
+                ptr8(r3)[0] = 34
+                r3 = r3 + 1
+                ptr8(r3)[0] = 44
+                r3 = r3 + 1
+            r3 = r3 - 1 if placed else r3
+        else:
+            r2 = ptr32(itemset)[0] if not r1 ^ 2 else ptr32(itemset)[1]
+            end_4 = r3 + 1
+            r1 = r2
+            while r1 > 9:
+                r1 = r1 // 10
+                end_4 = end_4 + 1
+            r1 = end_4
+            while r1 ^ r3:
+                r1 = r1 - 1
+                ptr8(r1)[0] = r2 % 10 + 48
+                r2 = r2 // 10
+            r3 = end_4
+    return r3 - text

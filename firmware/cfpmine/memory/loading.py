@@ -1,0 +1,24 @@
+"""Loading the generated kernels, each module only when something needs it."""
+
+import gc
+import sys
+
+from micropython import const
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from typing import Any
+
+_TIDY = const(4096)  # Collecting this often keeps an import's garbage from splitting the heap.
+
+
+def load_kernels(*names: str) -> "Any":
+    """Returns the first module. The others are its extensions, which add their kernels to it."""
+    threshold = gc.threshold  # type: ignore[attr-defined]
+    before = threshold()
+    if not hasattr(sys, "executable"):
+        threshold(_TIDY)
+    try:
+        return [__import__("cfpmine.generated." + name, None, None, ["*"]) for name in names][0]
+    finally:
+        threshold(before)

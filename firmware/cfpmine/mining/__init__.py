@@ -1,0 +1,1 @@
+"""Keeping the tree and the window going, whatever room there is."""

@@ -1,0 +1,1 @@
+"""Getting text and lists of names to the kernel that reads them."""

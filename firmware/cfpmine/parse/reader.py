@@ -1,0 +1,204 @@
+"""Getting text to the reading kernel: unfinished lines, lists of names, and refusals.
+
+MicroPython puts the frame of a function with more than 11 words of locals and stack on the heap,
+which on a Pico takes as long as mining three lines. So the methods that every call passes
+through, here and in Miner, are kept that small.
+"""
+
+from micropython import const
+
+from ..events import BAD_LINE
+from ..memory.regions import LEAST_TEXT
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from typing import Any
+
+    from ..limits import Limits
+    from ..mining.engine import Engine
+
+_LF = const(10)
+_MOST_REFUSED = const((1 << 30) - 1)
+
+
+class Reader:
+    def __init__(self, engine: "Engine", limits: "Limits") -> None:
+        self._engine, self._limits = engine, limits
+        self._block, self._regions = engine.block, engine.room.regions
+        kernels = self._kernels = engine.block.kernels
+        self._read_lines, self._wire = kernels.read_lines, kernels.WIRE
+        advice = "raise max_items or memory"
+        self._causes = {
+            kernels.COMMAND: "a data line cannot start with !",
+            kernels.NOT_TEXT: "a name is not UTF-8 text, or holds a control character",
+            kernels.LONG_NAME: f"a name is longer than {limits.max_name} bytes: raise max_name",
+            kernels.MANY_ITEMS: f"a line has more than {limits.max_items} items: {advice}",
+            kernels.LONG_LINE: f"a line is longer than {limits.max_line} bytes: {advice}",
+            kernels.NAMES_FULL: "there is no room for a line's names: raise memory",
+        }
+        self.reset()
+
+    def reset(self) -> None:
+        """Follows the engine's reset, which has emptied the block."""
+        self.refused = 0
+        self._refusal = ""
+        self._in_line = False  # Whether the last feed ended in the middle of a line,
+        self._is_skipping = False  # and whether that line has been refused already.
+        sensors = self._limits.sensors
+        if sensors:
+            self._engine.make_room(0, sum(sensor.size for sensor in sensors) * 2)
+        for index, sensor in enumerate(sensors):
+            sensor.pin(self._block, index)
+
+    # Text
+
+    def feed(self, data: "Any") -> bool:
+        """Returns whether anything happened besides the mining of whole lines."""
+        if self._in_line:
+            self._feed_from(data, self._finish_line(data))
+            return True
+        outcome = self._read_lines(self._block.address, 0, len(data), data, self._wire)
+        if outcome:
+            self._feed_from(data, self._recover(data, len(data), self._wire, outcome))
+        return outcome != 0
+
+    def _feed_from(self, data: "Any", start: int) -> None:
+        while start < len(data):
+            self._engine.log.deliver()
+            start = self._read(data, start, len(data), self._wire)
+
+    def take(self, text: "Any", start: int, stop: int, commands: bool) -> int:
+        """Read once, and return where the rest begins. It keeps nothing of an unfinished line."""
+        kernels = self._kernels
+        outcome = self._read_lines(self._block.address, start, stop, text, self._wire)
+        if not outcome or outcome == kernels.UNFINISHED or commands and outcome == kernels.COMMAND:
+            return self._block.state.cursor
+        return self._recover(text, stop, self._wire, outcome)
+
+    def _read(self, text: "Any", start: int, stop: int, syntax: bytes) -> int:
+        outcome = self._read_lines(self._block.address, start, stop, text, syntax)
+        return self._recover(text, stop, syntax, outcome) if outcome else stop
+
+    def _recover(self, text: "Any", stop: int, syntax: bytes, outcome: int) -> int:
+        """Deal with whatever stopped the kernel, and return where to read on."""
+        kernels = self._kernels
+        start = self._block.state.cursor
+        if outcome == kernels.UNFINISHED:
+            self._keep(text, start, stop)
+            return stop
+        if outcome not in self._causes:
+            self._engine.attend(outcome)
+            return start
+        end: int = kernels.find_line_end(start, stop, text)
+        if end - start > self._limits.max_line:
+            outcome = kernels.LONG_LINE
+        elif outcome == kernels.NAMES_FULL:
+            outcome = self._read_with_room(text, start, end + 1, syntax)
+        if outcome in self._causes:
+            self.refuse(self._causes[outcome])
+        elif outcome:
+            self._engine.attend(outcome)
+        return end + 1
+
+    def _read_with_room(self, text: "Any", start: int, stop: int, syntax: bytes) -> int:
+        """One line's new names must all fit at once, so each try asks for more room."""
+        outcome = full = self._kernels.NAMES_FULL
+        need = 16
+        while outcome == full and self._engine.make_room(full, need):
+            outcome = self._read_lines(self._block.address, start, stop, text, syntax)
+            need += need // 4 + 128
+        return int(outcome)
+
+    def refuse(self, message: str) -> None:
+        self._refusal = message
+        self.refused += self.refused < _MOST_REFUSED
+        self._engine.sync()
+        self._engine.log.note(BAD_LINE, message)
+
+    # Unfinished lines
+
+    def _finish_line(self, data: "Any") -> int:
+        """Go on with the unfinished line, and return where it ends in `data`."""
+        end: int = self._kernels.find_line_end(0, len(data), data)
+        self._keep(data, 0, end)
+        if end < len(data):
+            self._in_line = self._is_skipping = False
+            self._read_kept(0, self._wire)
+        return end
+
+    def _keep(self, data: "Any", start: int, end: int) -> None:
+        """Add data[start:end] to the unfinished line."""
+        regions = self._regions
+        self._in_line = True
+        if self._is_skipping:
+            return
+        if self._has_text_room(0, end - start):
+            to = regions.text_at + regions.text_length
+            self._kernels.copy_bytes(to, start, end, data, self._block.data)
+            regions.text_length += end - start
+        else:
+            self._is_skipping = True
+            regions.text_room, regions.text_length = LEAST_TEXT, 0
+            self._engine.make_room(0, 0)
+
+    def _has_text_room(self, start: int, more: int) -> bool:
+        """Make room for `more` bytes of the line that begins at `start`, or else refuse it."""
+        regions = self._regions
+        length = regions.text_length + more
+        if length < regions.text_room:
+            return True
+        extra = length + 64 - regions.text_room & -4
+        if length - start > self._limits.max_line + 1 or not self._engine.make_room(0, extra):
+            self.refuse(self._causes[self._kernels.LONG_LINE])
+            return False
+        regions.text_room += extra
+        self._engine.make_room(0, 0)
+        return True
+
+    def _read_kept(self, start: int, syntax: bytes) -> None:
+        """Mine the line that fills the text region from `start` on, and drop it from there."""
+        regions = self._regions
+        self._block.data[regions.text_at + regions.text_length] = _LF
+        regions.text_length += 1
+        at = regions.text_at + start
+        stop = regions.text_at + regions.text_length
+        while at < stop:
+            at = self._read(self._block.data, at, stop, syntax)
+        regions.text_length = start
+
+    # Lists of names
+
+    def add(self, names: "Any") -> str:
+        """Mine a list or a tuple of names. Returns why they were refused, if they were."""
+        self._refusal = ""
+        regions = self._regions
+        start = regions.text_length
+        size = self._list(names, regions.text_at + start)
+        if not size:
+            self._feed_from(b"-\n", 0)
+        elif start + size < regions.text_room:
+            regions.text_length += size - 1  # The line end takes the last separator's place.
+            self._read_kept(start, self._kernels.LISTED)
+        elif self._has_text_room(start, size):
+            self.add(names)
+        return self._refusal
+
+    def _list(self, names: "Any", start: int) -> int:
+        """Write what fits of the names from `start` on. Returns the bytes that all would take."""
+        block, list_name = self._block, self._kernels.list_name
+        end = start
+        for name in names:
+            if type(name) is not str:
+                name = as_name(name)
+            if name:
+                end = list_name(end, block.size, len(name), name, block.data)
+        return end - start
+
+    def end_step(self) -> None:
+        self._block.state.stepped = False
+        self.add(())
+        self._block.state.stepped = self._limits.stepped
+
+
+def as_name(name: object) -> str:
+    return name.decode() if isinstance(name, bytes) else str(name)

@@ -1,0 +1,1 @@
+"""Answers: what a report promises, and its itemsets."""

@@ -1,0 +1,1 @@
+"""What the loop on a board does to every byte that arrives."""

@@ -1,0 +1,1 @@
+"""Collecting garbage, and moving the regions of the block."""

@@ -1,0 +1,1 @@
+"""Sliding the window, and keeping the tree of closed itemsets up to date."""

@@ -1,0 +1,110 @@
+"""The generated modules: which kernels each has, and what it tells plain Python of the layout.
+
+A miner loads the core, and of its extensions only those that its settings need.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from types import ModuleType
+
+import uctypes
+
+from kernels import copying, layout, outcomes
+from kernels.board import seal, sifting
+from kernels.board.state import Sieve
+from kernels.layout import Frame, Itemset, Line, Memory, Node
+from kernels.memory import header, lines, moving, nodes, rows
+from kernels.mining import (
+    addition,
+    adjustment,
+    catching_up,
+    deletion,
+    lossy,
+    paths,
+    projection,
+    window,
+)
+from kernels.parse import levels, names, syntax, text
+from kernels.query import discovery, itemsets, outer, search, state, writing
+from kernels.records import Shared
+from kernels.width import CELL
+
+Kernel = Callable[..., object]
+
+
+@dataclass(frozen=True)
+class Module:
+    name: str
+    kernels: list[Kernel]
+    constants: dict[str, object] = field(default_factory=dict)
+    base: "Module | None" = None
+    has_cells: bool = True  # If so, it has a narrow and a wide form.
+
+    def name_in(self, form: str) -> str:
+        return f"{form}_{self.name}" if self.has_cells else self.name
+
+
+def _kernels_in(*sources: ModuleType) -> list[Kernel]:
+    return [
+        value
+        for source in sources
+        for value in vars(source).values()
+        if hasattr(value, "is_kernel") and value.__module__ == source.__name__
+    ]
+
+
+def _named(source: ModuleType, names: str) -> dict[str, object]:
+    return {name: vars(source)[name] for name in names.split()}
+
+
+def _descriptor(record: type) -> dict[str, int]:
+    """For uctypes.struct, which gives plain Python the record's shared fields by name."""
+    parts = vars(record).items()
+    return {name: part.offset | uctypes.UINT32 for name, part in parts if isinstance(part, Shared)}
+
+
+CORE = Module(
+    "core",
+    _kernels_in(text, names, window, header, lines, rows, moving, copying, itemsets, writing),
+    {
+        **{name: value for name, value in vars(outcomes).items() if name.isupper()},
+        **_named(layout, "CFP_MINE LC_CLOSTREAM NO_TREE FIRST_REF"),
+        **_named(syntax, "WIRE LISTED"),
+        "CELL": CELL,
+        "HEADER": _descriptor(Memory),
+        "HEADER_SIZE": Memory.SIZE,
+        "FRAME_SIZE": Frame.SIZE,
+        "NODE_SIZE": Node.SIZE,
+        "LINE_SIZE": Line.SIZE,
+        "ITEMSET_SIZE": Itemset.SIZE,
+        "LEAST_STACK": (layout.SORTED_ITEMS + 1) * CELL,
+        "ROW_SPACING": state.ROW_SPACING,
+        "BUCKET_SHARE": projection.BUCKET_SHARE,
+    },
+)
+TREE = Module(
+    "tree",
+    _kernels_in(addition, projection, deletion, catching_up, adjustment, lossy)
+    + _kernels_in(paths, nodes, discovery),
+    {"LOSSY_UNIT": 1 << layout.DELTA_BITS},
+    CORE,
+)
+SEARCH = Module(
+    "search",
+    _kernels_in(search, outer),
+    {
+        "SEARCH_SIZE": state.Search.SIZE + (outer.MOST_INTERVALS + 2) * state.Task.SIZE,
+        "SEARCH_ITEM_SIZE": 2 * state.Task.SIZE,
+    },
+    CORE,
+)
+LEVELS = Module("levels", _kernels_in(levels), {"SENSOR_SIZE": levels.Sensor.SIZE}, CORE)
+INBOX = Module(
+    "inbox",
+    _kernels_in(sifting, copying),
+    {"SIEVE": _descriptor(Sieve), "SIEVE_SIZE": Sieve.SIZE, "SEAL_LENGTH": seal.SEAL_LENGTH},
+    has_cells=False,
+)
+SEAL = Module("seal", _kernels_in(seal), base=INBOX, has_cells=False)
+
+MODULES = [CORE, TREE, SEARCH, LEVELS, INBOX, SEAL]

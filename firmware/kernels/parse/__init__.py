@@ -1,0 +1,1 @@
+"""From the bytes of a line to the items of a transaction."""

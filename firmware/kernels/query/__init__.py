@@ -1,0 +1,1 @@
+"""Finding itemsets in the tree or in the window, and writing them as text."""

@@ -1,0 +1,93 @@
+"""Writing an itemset as JSON, straight into the caller's buffer."""
+
+from kernels.layout import Itemset, Memory, Row
+from kernels.records import Bytes, kernel
+from kernels.sequences import backwards, forwards, insert_sorted
+
+# A template is text that ends in a NUL, in which these bytes stand for the itemset's parts.
+NAMES = 1
+COUNT = 2
+COUNT_MAX = 3
+
+_LONGEST_TEMPLATE = 80  # With its numbers filled in.
+_QUOTE = ord('"')
+_BACKSLASH = ord("\\")
+_COMMA = ord(",")
+_NOUGHT = ord("0")
+
+
+@kernel
+def write_itemset(
+    memory: Memory, start: int, stop: int, itemset: Itemset, template: Bytes, text: Bytes
+) -> int:
+    """Write in text[start:stop], and return where that ends. Returns 0 if it might not fit."""
+    most = start + _LONGEST_TEMPLATE
+    for item in backwards(itemset.items, itemset.size):
+        most += memory.row(item).name_length * 2 + 3
+    if most > stop:
+        return 0
+    at = Bytes(text + start)
+    while template[0]:
+        byte = template[0]
+        template = Bytes(template + 1)
+        if byte > COUNT_MAX:
+            at = _put(at, byte)
+        elif byte == NAMES:
+            at = _write_names(memory, at, itemset)
+        else:
+            at = _write_number(at, itemset.count if byte == COUNT else itemset.count_max)
+    return at - text
+
+
+def _put(at: Bytes, byte: int) -> Bytes:
+    at[0] = byte
+    return Bytes(at + 1)
+
+
+def _write_names(memory: Memory, at: Bytes, itemset: Itemset) -> Bytes:
+    """Names hold no control characters, so only a quote or a backslash needs an escape."""
+    placed = 0
+    for item in forwards(itemset.items, itemset.size):
+        insert_sorted(memory, itemset.items, placed, item, _sorts_before)
+        placed += 1
+    for item in forwards(itemset.items, itemset.size):
+        row = memory.row(item)
+        at = _put(at, _QUOTE)
+        name = row.name
+        end = name + row.name_length
+        while name != end:
+            byte = name[0]
+            name = Bytes(name + 1)
+            if byte == _QUOTE or byte == _BACKSLASH:
+                at = _put(at, _BACKSLASH)
+            at = _put(at, byte)
+        at = _put(at, _QUOTE)
+        at = _put(at, _COMMA)
+    return Bytes(at - 1) if placed else at
+
+
+def _sorts_before(row: Row, other: Row) -> int:
+    """The order of bytes, which in UTF-8 is that of characters."""
+    shorter = row.name_length < other.name_length
+    length = row.name_length if shorter else other.name_length
+    index = 0
+    while index != length:
+        difference = row.name[index] - other.name[index]
+        if difference:
+            return difference < 0
+        index += 1
+    return shorter
+
+
+def _write_number(at: Bytes, number: int) -> Bytes:
+    end = Bytes(at + 1)
+    rest = number
+    while rest > 9:
+        rest //= 10
+        end = Bytes(end + 1)
+    digit = end
+    while digit != at:
+        digit = Bytes(digit - 1)
+        digit[0] = number % 10 + _NOUGHT
+        number //= 10
+    return end
