@@ -36,14 +36,14 @@ def measure(bench: Bench) -> Iterator[Region]:
 
 
 def steps(stream: Stream, window: int) -> dict[str, float]:
-    """The slide kernel adds and deletes, and its deletion is one call of the sweep kernel."""
     settings = {"window": window, "memory": _MEMORY}
-    slide, sweep = (
-        best_of(_RUNS, "paper.kernel", stream, name=name, **settings) for name in ("slide", "sweep")
+    add, sweep = (
+        best_of(_RUNS, "paper.kernel", stream, name=name, **settings)
+        for name in ("add_line", "sweep_line")
     )
     return {
         "Window": window,
-        "Addition, µs": (slide.micros - sweep.micros) / stream.length,
+        "Addition, µs": add.micros / stream.length,
         "Deletion, µs": sweep.micros / (stream.length - window),
     }
 

@@ -58,7 +58,7 @@ def larger_windows(bench: Bench) -> Iterator[Row]:
         "Report at 5%": partial(_probe, "report", support="5%"),
         "Report of the top 20": partial(_probe, "report", top=20),
         "Exact report from the window, at 5%": partial(
-            _probe, "report", support="5%", from_window=True
+            _probe, "report", support="5%", algorithm="window"
         ),
         "Whole tree through the console": _console_report,
         "`cfpmine mine`": _command,

@@ -25,7 +25,7 @@ class _UnixPortStreams:
         return int(self._read(0, chunk, len(chunk)))
 
     def write(self, data: bytes, size: int) -> None:
-        sys.stdout.buffer.write(data, size)  # type: ignore[call-arg]
+        sys.stdout.buffer.write(data, size)  # type: ignore[call-overload]
 
 
 class _CPythonStreams:

@@ -57,7 +57,7 @@ class Reader:
         if self._in_line:
             self._feed_from(data, self._finish_line(data))
             return True
-        outcome = self._read_lines(self._block.address, 0, len(data), data, self._wire)
+        outcome: int = self._read_lines(self._block.address, 0, len(data), data, self._wire)
         if outcome:
             self._feed_from(data, self._recover(data, len(data), self._wire, outcome))
         return outcome != 0

@@ -28,7 +28,7 @@ class Itemset(tuple):  # type: ignore[type-arg]
     """
 
     items = property(lambda self: self[0])
-    count = property(lambda self: self[1])  # type: ignore[assignment]
+    count = property(lambda self: self[1])
     count_max = property(lambda self: self[2])
 
     def __str__(self) -> str:

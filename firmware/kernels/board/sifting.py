@@ -1,4 +1,4 @@
-"""Sifting arriving bytes into whole lines. A line is kept whole, or is dropped whole and counted."""
+"""Sifting bytes into lines. A line is kept whole, or is dropped whole and counted."""
 
 from kernels.board.seal import SEAL_LENGTH, check_seal
 from kernels.board.state import Sieve

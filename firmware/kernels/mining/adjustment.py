@@ -144,7 +144,7 @@ def _swap_nodes(
 
 
 def _refill(memory: Memory, link: int, item: int, value: int, child: int, sibling: int) -> int:
-    """Give a node new contents, or retire it if they are empty. Returns what is now in its place."""
+    """Give a node new contents, or retire it if they are empty. Returns what takes its place."""
     node = memory.node(link)
     node.value, node.item, node.child, node.sibling = value, item, child, sibling
     if value | child:

@@ -34,7 +34,7 @@ def add_by_walk(memory: Memory, line: Line) -> int:
 
 
 def _has_intersections(memory: Memory) -> int:
-    """If LC-CloStream's table has X, it has X's intersections too, and there is nothing to raise."""
+    """If LC-CloStream's table has X, it has X's intersections too, so none needs raising."""
     if memory.mode == CFP_MINE or memory.half_walked:
         return False
     link = memory.row(memory.loaded[0]).top

@@ -33,7 +33,7 @@ def begin_inner(memory: Memory, search: Search, end: int, listed: int, candidate
 def inner_step(
     memory: Memory, min_count: int, min_size: int, search: Search, found: Itemset
 ) -> tuple[int, int]:
-    """Try one extension. Returns the count of the itemset that it found, if any, and the lines read.
+    """Try one extension. Returns the count of the itemset found, if any, and the lines read.
 
     The lowest bit is tried first. So an extension's own candidates have all been tried here
     already, and it inherits only those that were frequent.

@@ -91,6 +91,6 @@ def list_outer_items(search: Search, found: Itemset) -> None:
 
 def _tasks(search: Search) -> Iterator[Task]:
     task = Task(search.tasks + search.tasks_size)
-    while task != search.tasks:
+    while task != Task(search.tasks):
         task = Task(task - Task.SIZE)
         yield task
