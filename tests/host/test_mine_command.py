@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from cfpmine_host import cli
-from cfpmine_host.api import itemsets
+from cfpmine_host.api import run as api_run
 from cfpmine_host.device import open_unix_port, unix_port
 from cfpmine_host.device.replay import replay
 from cfpmine_host.protocol import ItemsetLines, Report, assemble, decode
@@ -86,12 +86,6 @@ def test_with_no_options_the_whole_file_is_mined(mine):
     assert counts(report) == {"a b": 60, "c": 891}
 
 
-@pytest.mark.parametrize("length, options", [(16_001, []), (9000, ["--memory", "16k"])])
-def test_a_default_window_that_leaves_lines_out_is_pointed_out(cfpmine, length, options):
-    run = cfpmine("mine", "-", *options, stdin="a\n" * length)
-    assert run.returncode == 0 and f"the last 200 of {length:,} transactions" in run.stderr
-
-
 @pytest.mark.parametrize("every, lasts", [(3, [3, 4]), (2, [2, 4]), (9, [4])])
 def test_reports_come_after_every_nth_line_and_the_last(mine, every, lasts):
     assert [report.last for report in mine(PAPER, f"--every {every}")] == lasts
@@ -122,10 +116,10 @@ def test_containing_takes_a_name_as_the_file_spells_it(cfpmine, tmp_path):
     "options, message",
     [
         ("--window 0", "window"),
-        ("--window 99999", "16000"),
-        ("--window 10000 --memory 8k", "memory"),
+        ("--window 999999999", "100000000"),
+        ("--window 100000 --memory 4k", "memory"),
         ("--memory 100", "memory"),
-        ("--memory 99999m", "memory"),
+        ("--exact --approximate", "exclude"),
         ("--epsilon 0.2 --support 10%", "epsilon"),
         ("--epsilon 7", "epsilon"),
         ("--support ten", "a count (20)"),
@@ -174,7 +168,7 @@ def test_a_wrong_answer_is_withheld_and_gives_status_1(monkeypatch, capsys, tmp_
 
 
 def test_with_no_unix_port_cpython_runs_the_firmware_and_says_so(monkeypatch, capsys, tmp_path):
-    for module in (unix_port, itemsets):
+    for module in (unix_port, api_run):
         monkeypatch.setattr(module, "find_micropython", lambda: None)
     (tmp_path / "lines").write_text(lines(PAPER))
     assert cli.main(["mine", str(tmp_path / "lines"), "--verify"]) == 0

@@ -127,3 +127,23 @@ def test_rts_drops_before_dtr_so_that_closing_does_not_reset_an_esp32(board, mon
         monkeypatch.setattr(port, "_update_dtr_state", lambda: steps.append(("dtr", port.dtr)))
         monkeypatch.setattr(port, "close", lambda: (steps.append("close"), close()))
     assert steps == [("rts", False), ("dtr", False), "close"]
+
+
+def test_a_report_that_is_abandoned_is_stopped_on_the_board(cfpmine, board):
+    """Thirty lines, each of all but one of thirty names, have a billion closed itemsets."""
+    lines = "".join(" ".join(f"i{n}" for n in range(30) if n != out) + "\n" for out in range(30))
+    options = ["--algorithm", "window", "--support", 1, "--limit", 100]
+    run = cfpmine("mine", "-", "--port", board.url, *options, stdin=lines, timeout=60)
+    assert run.returncode == 2 and "more than 100 itemsets" in run.stderr
+    assert "restart it" not in run.stderr
+    with open_port(board.url) as device:
+        assert device.status().last == 0
+
+
+def test_a_board_that_had_to_shorten_its_window_is_not_called_wrong(cfpmine, board):
+    lines = "".join(f"a name{n} other{n}\n" for n in range(500))
+    with open_port(board.url) as device:
+        device.command(f"!set algorithm=window window=500 memory=8k\n{lines}")
+        assert device.command("!report")[-1].span < 500
+    run = cfpmine("verify", "--port", board.url)
+    assert run.returncode == 0, run.stderr

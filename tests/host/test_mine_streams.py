@@ -35,7 +35,7 @@ def test_every_closed_itemset_of_a_small_window(cfpmine, data, stream):
     assert all(header["exact"] for header in headers)
 
 
-@pytest.mark.parametrize("exact", ["", "--exact"])
+@pytest.mark.parametrize("kind", ["", "--approximate"])
 @pytest.mark.parametrize(
     "stream, memory",
     [
@@ -44,8 +44,8 @@ def test_every_closed_itemset_of_a_small_window(cfpmine, data, stream):
         for memory in ("16k", "32k", "64k")
     ],
 )
-def test_a_tight_budget_keeps_every_promise(cfpmine, data, stream, memory, exact):
-    options = f"--window 200 --every 250 --memory {memory} --support {SUPPORTS[stream]} {exact}"
+def test_a_tight_budget_keeps_every_promise(cfpmine, data, stream, memory, kind):
+    options = f"--window 200 --every 250 --memory {memory} --support {SUPPORTS[stream]} {kind}"
     verified(cfpmine, data, stream, options)
 
 

@@ -63,7 +63,9 @@ def test_a_run_becomes_a_page_and_prints_as_it_would_without(cfpmine, visit, tmp
     page = visit()
     assert matrix(page) == [{"door", "lamp"}, {"tap"}]
     assert page.locator("td.share").all_text_contents() == ["60.0%", "40.0%"]
-    assert re.match("Nodes Free heap", " ".join(page.locator("figcaption").all_text_contents()))
+    assert re.match(
+        "Memory used.* Free heap", " ".join(page.locator("figcaption").all_text_contents())
+    )
 
 
 def test_support_over_time_follows_from_each_report(visit):

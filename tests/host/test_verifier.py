@@ -217,7 +217,9 @@ def test_min_count_must_be_what_the_support_means(support, min_count):
         ({"first": 92, "error": 1}, {}, 10, "should begin at transaction 91"),
         ({"first": 2, "error": 1}, {}, None, "should begin at transaction 1"),
         ({"error": 1, "window": True}, {"exact": True}, 10, "should have been exact"),
-        ({"error": 2, "window": True}, {}, 10, "should have been exact"),
+        ({"error": 1, "window": True}, {}, 10, "should have been exact"),
+        ({"error": 1, "window": False}, {"exact": True}, 10, "should have been exact"),
+        ({"first": 90, "algorithm": "window"}, {}, 10, "should begin at transaction 91"),
         ({"top": 3}, {}, 100, "not what was asked"),
         ({}, {"containing": ("a",)}, 100, "not what was asked"),
     ],
@@ -227,13 +229,17 @@ def test_the_header_must_answer_the_question(header, asked, window, difference):
         check_question(report({}, 100, **header), Question("2", **asked), window)
 
 
+def test_the_table_may_answer_for_a_held_window_only_on_request():
+    check_question(report({}, 100, error=1, window=True), Question("2", approximate=True), 10)
+
+
 def test_a_new_span_is_accepted_only_once_it_has_been_announced():
-    verifier = RunVerifier(lambda: map(tuple, LINES), window=None)
+    verifier = RunVerifier(lambda: map(tuple, LINES))
     late = report({"b": 3, "bc": 2, "be": 2}, first=2, algorithm="lc-clostream")
     with pytest.raises(Difference, match="should begin at transaction 1"):
-        verifier.check(late, Question("2"))
+        verifier.check(late, Question("2"), window=None)
     verifier.record(Event({"event": "span", "reason": "counts", "at": 2, "transactions": 1}))
-    verifier.check(late, Question("2"))
+    verifier.check(late, Question("2"), window=None)
 
 
 def test_spans_may_come_in_any_order():

@@ -3,9 +3,11 @@
 import json
 import random
 import subprocess
+from pathlib import Path
 
 import pytest
 from cfpmine_host.bundle import FIRMWARE
+from cfpmine_host.demo import SAMPLE
 
 _chance = random.Random(2)
 LINES = [" ".join(_chance.sample("abcdefg", _chance.randrange(1, 5))) for _ in range(200)]
@@ -124,3 +126,13 @@ def test_the_commands_own_output_is_a_capture(cfpmine, tmp_path):
     capture.write_text(cfpmine("mine", baskets, "--every", 1, "--format", "jsonl").stdout)
     assert "whole milk" in capture.read_text()
     assert "agrees with 3 reports" in cfpmine("verify", baskets, capture).stdout
+
+
+def test_a_capture_that_the_first_release_wrote_is_verified_and_shown_whole(cfpmine):
+    """Its approximate reports came while the window was held, as they did then unasked."""
+    capture = Path(__file__).with_name("captures") / "home_0.1.0.jsonl"
+    assert "agrees with 7 reports" in cfpmine("verify", SAMPLE, capture).stdout
+    shown = cfpmine("show", capture, "--each", "--format", "jsonl").stdout
+    assert list(map(json.loads, shown.splitlines())) == list(
+        map(json.loads, capture.read_text().splitlines())
+    )

@@ -2,7 +2,7 @@
 
 values, options   from what users type to typed options
 itemsets, rules   from data and options to a stream of answers
-budget            the miner's settings for a run
+run, budget       one source through the firmware, and the miner's settings for that
 plan              what fits a board
 notebook, results `mine()` and `rules()`, and what they return
 """

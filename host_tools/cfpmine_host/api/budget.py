@@ -1,22 +1,66 @@
-"""The miner's settings for a run, where the user left them to us."""
+"""The miner's settings for a run, where the user left them to us.
+
+On a computer, an answer for a whole file needs no tree, only a window that holds the file.
+How much memory that takes depends on how often lines repeat, so a run may need a second try.
+"""
+
+from typing import NamedTuple
 
 from cfpmine_host.api.options import Mining
-from cfpmine_host.device import Settings
+from cfpmine_host.bundle import defaults
 from cfpmine_host.reading import Source
 
-LONGEST_WINDOW = 16_000
-MEMORY = 4 << 20
-_WIDEST_LINES = {"max_name": 1000, "max_items": 1000}
+TABLE_MEMORY = 4 << 20  # more than a tree or LC-CloStream's table can use
+_FIRST_TRY_TEXT = 1 << 19  # bytes; a sensor log repeats its lines, so it needs room for few
+_LIVE_LINE_BYTES = 256  # allowed for, on average, in a stream that cannot be tried again
 
 
-def settings_for(source: Source, mining: Mining, window: int | None) -> Settings:
-    settings: dict[str, object] = {"algorithm": mining.algorithm, "epsilon": mining.epsilon}
+class Budget(NamedTuple):
+    """A window or a memory of None leaves the firmware's own setting as it is."""
+
+    algorithm: str
+    window: int | None
+    memory: int | None
+
+
+def budgets(source: Source, mining: Mining, window: int | None) -> list[Budget]:
+    """What to try, in order. Each later one is for when the one before runs out of room."""
+    if mining.port:
+        return [Budget(mining.algorithm, window, mining.memory)]
+    memory = TABLE_MEMORY if mining.memory is None else mining.memory
+    whole_stream = Budget("lc-clostream", None, memory)
+    if mining.algorithm == "lc-clostream":
+        return [whole_stream]
+    held = max(source.length, 1) if window is None else window
+    if _keeps_a_tree(mining, window):
+        if mining.memory is None:
+            memory += _memory_for(held, _FIRST_TRY_TEXT, source)
+        return [Budget(mining.algorithm, held, min(memory, defaults.MOST_MEMORY))]
+    most = min(defaults.MOST_MEMORY, defaults.MOST_MEMORY if mining.memory is None else memory)
+    memories = sorted(
+        {min(most, _memory_for(held, text, source)) for text in (_FIRST_TRY_TEXT, source.size)}
+    )
+    tries = [Budget("window", held, each) for each in memories]
+    return [*tries, whole_stream] if mining.algorithm == "auto" and window is None else tries
+
+
+def line_limits(source: Source, mining: Mining) -> dict[str, int]:
+    """Room for long lines comes out of the budget, so a given one has only what the file needs."""
     if mining.port or mining.memory is not None:
-        # Room for long lines comes out of the budget, so there is only as much as the file needs.
-        settings |= {"max_name": source.max_name, "max_items": source.max_items}
-    else:
-        settings |= {**_WIDEST_LINES, "memory": MEMORY}
-        if window is None and source.length <= LONGEST_WINDOW:
-            window = max(source.length, 1)
-    given = {"window": window, "memory": mining.memory}
-    return settings | {name: value for name, value in given.items() if value is not None}
+        return {"max_name": source.max_name, "max_items": source.max_items}
+    return {"max_name": defaults.MOST_PER_LINE, "max_items": defaults.MOST_PER_LINE}
+
+
+def _keeps_a_tree(mining: Mining, window: int | None) -> bool:
+    """Under `auto`, a window that a board could have is mined as a board would."""
+    if mining.algorithm != "auto":
+        return mining.algorithm == "cfp-mine"
+    if mining.approximate:
+        return True
+    return window is not None and (window <= defaults.MOST_TREE_WINDOW or mining.memory is not None)
+
+
+def _memory_for(transactions: int, text_bytes: int, source: Source) -> int:
+    if source.live:
+        return defaults.memory_for(transactions, transactions * _LIVE_LINE_BYTES)
+    return defaults.memory_for(min(transactions, source.length), min(text_bytes, source.size))

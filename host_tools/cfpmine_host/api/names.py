@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from cfpmine_host.api.observer import Observer
+from cfpmine_host.observer import Observer
 from cfpmine_host.output.words import spelled
 from cfpmine_host.reading import Source
 

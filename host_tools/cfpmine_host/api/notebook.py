@@ -9,11 +9,11 @@ from typing import Any, TypedDict, TypeVar, Unpack
 
 from cfpmine_host import reading
 from cfpmine_host.api.itemsets import derived, mine_closed
-from cfpmine_host.api.observer import Observer
 from cfpmine_host.api.options import ItemsetQuery, Mining, RuleQuery
 from cfpmine_host.api.results import Itemsets, MiningWarning, Rules
 from cfpmine_host.api.rules import RuleReport, mine_rules
 from cfpmine_host.derive.ranking import ranked
+from cfpmine_host.observer import Observer
 from cfpmine_host.output import words
 from cfpmine_host.protocol import Report
 

@@ -5,10 +5,11 @@ from datetime import timedelta
 from typing import Any, NamedTuple
 
 from cfpmine_host.api import values
+from cfpmine_host.bundle import defaults
 from cfpmine_host.device import TIMEOUT
 from cfpmine_host.errors import InputError
 
-ALGORITHMS = ("auto", "cfp-mine", "lc-clostream")
+ALGORITHMS = defaults.ALGORITHMS
 SUPPORT = "5%"
 LIMIT = 200_000
 

@@ -10,13 +10,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cfpmine_host import reading
-from cfpmine_host.api.itemsets import Run, open_data
+from cfpmine_host.api.itemsets import open_data
 from cfpmine_host.api.names import absent_names
-from cfpmine_host.api.observer import Observer
 from cfpmine_host.api.options import SUPPORT, ItemsetQuery, Mining, RuleQuery, flag
+from cfpmine_host.api.run import Run
 from cfpmine_host.capture import is_capture, read_plausible
 from cfpmine_host.derive.rules import Rule, find_rules, rule_basis
 from cfpmine_host.errors import InputError, TooMany
+from cfpmine_host.observer import Observer
 from cfpmine_host.protocol import Message, Notice, Report
 
 

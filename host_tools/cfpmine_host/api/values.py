@@ -12,7 +12,6 @@ from cfpmine_host.reading import parse_duration
 
 _DECIMAL = r"([0-9]+\.?[0-9]*|\.[0-9]+)"
 _UNITS = {"": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30}
-_DAY = 86_400
 
 
 def whole_number(value: object) -> int:
@@ -61,8 +60,8 @@ def seconds(value: object) -> float:
     duration = parse_duration(
         value if isinstance(value, timedelta) else re.sub(r"^\.", "0.", str(value))
     )
-    if not 0 < duration.total_seconds() <= _DAY:
-        raise InputError(f"{str(value)!r} is not a time above 0 and up to a day")
+    if not duration:
+        raise InputError(f"{str(value)!r} is not a length of time above 0")
     return duration.total_seconds()
 
 

@@ -3,7 +3,6 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from cfpmine_host.api import budget
 from cfpmine_host.api.options import ALGORITHMS, LIMIT, SUPPORT, parsed
 from cfpmine_host.commands import reading_options
 from cfpmine_host.device import TIMEOUT
@@ -24,7 +23,7 @@ def add_mining(parser: ArgumentParser) -> None:
     add(
         "--memory",
         metavar="BYTES",
-        help=f"the miner's whole budget, such as 48k (default {budget.MEMORY >> 20}m; "
+        help="the miner's whole budget, such as 48k (default: as much as the window needs; "
         "on a board, its own setting)",
     )
     add(
@@ -36,18 +35,28 @@ def add_mining(parser: ArgumentParser) -> None:
     add(
         "--algorithm",
         choices=ALGORITHMS,
-        help="auto (default) is exact while memory lasts; cfp-mine fails rather than "
-        "approximate; lc-clostream covers the whole stream, with no window",
+        help="auto (default) is exact while the window fits; window keeps no tree; cfp-mine "
+        "fails if its tree does not fit; lc-clostream covers the whole stream, with no window",
     )
     add(
         "--epsilon",
         metavar="E",
         help="LC-CloStream's error as a share of the stream (default 0: only what memory forces)",
     )
-    add("--exact", action="store_true", help="the window's exact answer, whichever algorithm runs")
+    add_exactness(parser)
     add("--verify", action="store_true", help="check every report with an independent miner")
     add_port(parser, "mine on this board")
     reading_options.add_arguments(parser)
+
+
+def add_exactness(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("exactness").add_argument
+    add("--exact", action="store_true", help="an error rather than an approximate answer")
+    add(
+        "--approximate",
+        action="store_true",
+        help="LC-CloStream's table while it runs, though the window is held",
+    )
 
 
 def add_port(parser: ArgumentParser, purpose: str) -> None:

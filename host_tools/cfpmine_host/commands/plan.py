@@ -1,129 +1,86 @@
-"""Find the largest window that a board mines exactly, by trying it on a sample."""
+"""Find the window and the memory that suit a board, by trying them on a sample."""
 
 import shlex
 from argparse import ArgumentParser, Namespace
-from bisect import bisect_left
-from collections.abc import Callable
+from datetime import timedelta
 
 from cfpmine_host import reading
-from cfpmine_host.api.budget import LONGEST_WINDOW
-from cfpmine_host.api.options import parsed
+from cfpmine_host.api.itemsets import open_data
+from cfpmine_host.api.options import Mining
+from cfpmine_host.api.plan import MARGIN, Plan, plan
+from cfpmine_host.commands import arguments as shared
 from cfpmine_host.commands import reading_options
-from cfpmine_host.device import Settings, open_unix_port
-from cfpmine_host.device.replay import replay
-from cfpmine_host.errors import DeviceError, InputError
-from cfpmine_host.flashing.boards import board_names, load_board
-from cfpmine_host.output.notes import Terminal, tell
-from cfpmine_host.output.words import counted
-from cfpmine_host.protocol import Event, Failure
-
-_KIB = 1024
-_ROOMY = 1 << 20  # bytes; more than the firmware can use
+from cfpmine_host.errors import InputError
+from cfpmine_host.flashing.boards import Board, board_names, load_board
+from cfpmine_host.output.notes import Terminal
+from cfpmine_host.output.words import counted, size
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="a sample of the stream; - is standard input")
-    parser.add_argument(
-        "--board", required=True, help=f"{', '.join(board_names())}, or a folder of your own"
+    add = parser.add_argument
+    add("files", nargs="+", metavar="FILE", help="a sample of the stream; - is standard input")
+    add("--board", required=True, help=f"{', '.join(board_names())}, or a folder of your own")
+    add(
+        "--memory", metavar="BYTES", help="plan for less than the board's whole budget, such as 48k"
     )
-    parser.add_argument(
-        "--memory",
-        metavar="BYTES",
-        help="plan for less than the board's whole budget, such as 48k",
-    )
-    parser.add_argument("--window", metavar="N", help="the longest window that you need")
+    add("--window", metavar="N", help="the window that you need, in transactions or such as 24h")
     reading_options.add_arguments(parser)
 
 
 def run(arguments: Namespace) -> int:
-    board = load_board(arguments.board)
-    given = parsed(vars(arguments), "memory", "window")
-    most = board.settings.get("memory")
-    budget = given.get("memory", most)
-    if budget is None:
-        raise InputError(f"{board.title} has no memory setting; give --memory")
-    if most and budget > most:
-        raise InputError(f"{board.title} has room for {_size(most)}; give --memory {most} or less")
-
-    with reading.open_source(arguments.file, reading_options.options_of(arguments)) as source:
-        for note in source.notes:
-            tell(note)
-        if not source.length:
-            raise InputError("the sample holds no transactions")
-        # A window that the sample never fills would prove nothing.
-        longest = min(given.get("window") or LONGEST_WINDOW, LONGEST_WINDOW, source.length)
-        window, needed = _search(source, longest, budget)
-
-    settings = {"window": window, "memory": budget} | source.limits | source.level_settings
-    if source.step:
-        settings["step"] = f"{source.step.total_seconds():.9g}"
-    if window < longest:
-        bound = f"one of {window + 1:,} does not"
-    elif window == given.get("window"):
-        bound = "that is what you asked for"
-    elif window == LONGEST_WINDOW:
-        bound = "the firmware takes none longer"
-    else:
-        bound = "a longer sample may show that more fits"
-    print(
-        f"{board.title}, {_size(budget)}: a window of {window:,} stays exact over the sample's "
-        f"{counted(source.length, 'transaction')}; {bound}.\n"
-        f"It needs {_size(needed)}. Busier data needs more, so leave a margin: a board that runs "
-        "short turns approximate, and says so.\n\n"
-        f"cfpmine flash --board {shlex.quote(arguments.board)} --set {reading.as_words(settings)}"
-    )
+    board, mining = load_board(arguments.board), Mining.of(vars(arguments))
+    budget, options = _budget(board, mining.memory), reading_options.options_of(arguments)
+    if mining.window in (0, timedelta(0)):
+        raise InputError("--window must be above 0")
+    with (
+        Terminal() as terminal,
+        open_data(shared.data_of(arguments), options, mining, terminal) as source,
+    ):
+        wanted = mining.window
+        if isinstance(wanted, timedelta):
+            wanted = source.window_of(wanted)
+        found = plan(source, budget, wanted, terminal)
+        settings = _settings(found, source, options.step_length)
+    sample = counted(found.transactions, "transaction")
+    print(f"{board.title}, {size(budget)}, on a sample of {sample}:")
+    print(_findings(found, wanted))
+    print(f"cfpmine flash --board {shlex.quote(arguments.board)} --set {settings}")
     return 0
 
 
-def _search(source: reading.Source, longest: int, budget: int) -> tuple[int, int]:
-    """The largest window that fits the budget, and the least memory in which it does."""
-    memories = [*range(_KIB, budget, _KIB), budget]
-    most_trials = 1 + longest.bit_length() + len(memories).bit_length()
-    trials = 0
-    # Levels take room on a board and change the order of items, so the advice is tried both with
-    # them and, as `cfpmine mine` runs, without.
-    ways = [source.level_settings, {}] if source.levels else [{}]
-    with Terminal() as terminal:
-
-        def fits(window: int, memory: int) -> bool:
-            nonlocal trials
-            done = trials * source.length
-            trials += 1
-            settings = {"window": window, "memory": memory}
-            return all(
-                _stays_exact(
-                    source,
-                    levels | settings,
-                    lambda sent: terminal.progress(done + sent, most_trials * source.length),
-                )
-                for levels in ways
-            )
-
-        window = longest
-        if not fits(longest, budget):
-            window = bisect_left(range(1, longest), True, key=lambda n: not fits(n, budget))
-        if not window:
-            raise DeviceError(f"not even a window of 1 fits in {_size(budget)}; raise --memory")
-        least = bisect_left(memories, True, hi=len(memories) - 1, key=lambda m: fits(window, m))
-    return window, memories[least]
+def _budget(board: Board, given: int | None) -> int:
+    most = board.settings.get("memory")
+    budget = most if given is None else given
+    if budget is None:
+        raise InputError(f"{board.title} has no memory setting; give --memory")
+    if most and budget > most:
+        raise InputError(f"{board.title} has room for {size(most)}; give --memory {most} or less")
+    return budget
 
 
-def _stays_exact(
-    source: reading.Source, settings: Settings, on_progress: Callable[[int], None]
-) -> bool:
-    """Run the firmware as the board would, until it gives up exactness, its window or a line."""
-    with open_unix_port({"memory": _ROOMY, **source.limits}) as device:
-        try:
-            for key, value in settings.items():  # one a line: a log may have hundreds of levels
-                device.try_settings({key: value})
-        except InputError:  # a budget too small even to start in
-            return False
-        return not any(
-            isinstance(message, Failure)
-            or (isinstance(message, Event) and message.kind in ("switch", "window"))
-            for message in replay(device, source.blocks(), 0, lambda sent: "!status", on_progress)
-        )
+def _findings(found: Plan, wanted: int | None) -> str:
+    def length(window: int) -> str:
+        return f"{window:,}" + ", the whole sample" * (window == found.transactions)
+
+    shortfall = ""
+    if wanted and found.window < wanted:
+        why = "does not fit with a margin"
+        if found.window == found.transactions:
+            why = "needs a longer sample"
+        shortfall = f"A window of {wanted:,} {why}.\n"
+    tree = "with its tree" if found.algorithm == "auto" else "and no tree"
+    return (
+        f"  longest window with exact answers:  {length(found.longest_window)}\n"
+        f"  longest window whose tree fits:     {length(found.longest_tree)}\n\n"
+        f"{shortfall}Recommended: a window of {found.window:,} {tree}, in {size(found.memory)}.\n"
+        f"It needs {size(found.needed)} on this sample; the rest is a margin of {MARGIN:.0%} "
+        "for busier data.\n"
+    )
 
 
-def _size(memory: int) -> str:
-    return f"{memory:,} bytes" if memory % _KIB else f"{memory // _KIB:,} KiB"
+def _settings(found: Plan, source: reading.Source, step: timedelta | None) -> str:
+    settings = {"window": found.window, "memory": found.memory, "algorithm": found.algorithm}
+    settings |= {**source.limits, **source.level_settings}
+    if step:
+        settings["step"] = f"{step.total_seconds():.9g}"
+    return reading.as_words(settings)

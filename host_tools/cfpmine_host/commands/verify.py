@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from cfpmine_host import reading
-from cfpmine_host.api.itemsets import respelled
 from cfpmine_host.api.options import Mining
+from cfpmine_host.api.run import respelled
 from cfpmine_host.capture import read_capture
 from cfpmine_host.commands import arguments as shared
 from cfpmine_host.commands import reading_options
@@ -59,7 +59,9 @@ def _verify_board(port: str, timeout: float, support: str | None) -> None:
             "the board holds no transactions to check against: none has come yet, or it runs "
             "LC-CloStream with no window (`cfpmine watch` shows which)"
         )
-    check_question(report, question, settings.window)
+    # Only `auto` lets the whole window go. The others shorten it when it does not fit.
+    window = settings.window if settings.algorithm == "auto" else min(settings.window, report.span)
+    check_question(report, question, window)
     check_own_window(report)
     print(
         f"Verified: an independent miner agrees with the board's "

@@ -27,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     shared.add_port(parser, "the board to follow (required)")
     shared.add_narrowing(parser, top="default 20, and 0 for all")
     add("--support", metavar="S", help="default: the board's own setting")
-    add("--exact", action="store_true", help="the window's exact answer, whichever algorithm runs")
+    shared.add_exactness(parser)
     add("--interval", default="1s", metavar="TIME", help="between polls (default %(default)s)")
     add("--record", type=Path, metavar="CAPTURE", help="add what the board says to this file")
     add("--html", type=Path, metavar="PAGE", help="on leaving, draw what was seen as a web page")

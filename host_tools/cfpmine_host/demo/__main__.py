@@ -19,11 +19,12 @@ from cfpmine_host.protocol import Event, Message, Report
 
 _OPTIONS = (
     f"--window {STEPS_A_DAY} --every {STEPS_A_DAY} --memory 16k "
-    "--support 3% --min-size 3 --top 5 --verify"
+    "--support 3% --min-size 3 --top 5 --approximate --verify"
 )
 _INTRODUCTION = f"""\
 A simulated home: every five minutes for a week, a line names the sensors that are on.
-The window is one day, and the budget 16 KiB.
+The window is one day, and the budget 16 KiB. While the tree does not fit, we ask for LC-CloStream's
+approximate answer; without --approximate, the window would be searched for the exact one.
 
 $ cfpmine mine {SAMPLE.name} {_OPTIONS}
 """

@@ -10,21 +10,26 @@ from io import BufferedReader
 from pathlib import Path
 from typing import IO, cast
 
-from cfpmine_host.bundle import FIRMWARE, STANDIN
+from cfpmine_host.bundle import FIRMWARE, STANDIN, defaults
 from cfpmine_host.device.console import Device, LineJoiner, Settings
 from cfpmine_host.errors import DeviceError
 from cfpmine_host.runtime import find_micropython
 
 _LAUNCHER = Path(__file__).with_name("launch.py")
-_SPARE_HEAP = 4 << 20  # for compiling the firmware, and for the garbage of reports
-_MAX_HEAP = 64 << 20  # ample for any budget that the firmware accepts
+_SPARE_HEAP = 8 << 20  # for compiling the firmware, and for the garbage of reports
+_HEAP_AN_ITEMSET = 1024  # a top k is held whole before it is written
+_MOST_HEAP_FOR_ITEMSETS = 1 << 30
 
 
 @contextmanager
-def open_unix_port(settings: Settings) -> Iterator[Device]:
+def open_unix_port(settings: Settings, top: int = 0) -> Iterator[Device]:
     """Start the firmware with `settings`. Raises InputError if they are impossible."""
-    memory = int(str(settings.get("memory", 0)))
-    with closing(_Process(heap=min(2 * memory + _SPARE_HEAP, _MAX_HEAP))) as device:
+    memory = min(int(str(settings.get("memory", 0))), defaults.MOST_MEMORY)
+    # The heap keeps its own tables inside itself, and they grow with it.
+    heap = (
+        memory + memory // 16 + _SPARE_HEAP + min(top * _HEAP_AN_ITEMSET, _MOST_HEAP_FOR_ITEMSETS)
+    )
+    with closing(_Process(heap)) as device:
         device.try_settings(settings)
         yield device
 

@@ -3,7 +3,7 @@
 import sys
 from collections import Counter
 
-from cfpmine_host.api.observer import Observer
+from cfpmine_host.observer import Observer
 from cfpmine_host.output import words
 from cfpmine_host.output.bar import BAR
 from cfpmine_host.protocol import Event, Failure, Notice, Report
@@ -72,8 +72,8 @@ class Notes:
                 "incomplete",
                 f"this answer may lack frequent itemsets: counts can be {report.error:,} short, "
                 f"and you asked for everything seen {words.counted(report.min_count, 'time')}. "
-                f"Raise --support to {report.error + 1} or more, or make the error smaller with "
-                "more --memory (and a lower --epsilon, if you set one).",
+                f"Raise --support to {report.error + 1} or more; or, for an exact answer, "
+                "mine with --algorithm window and no --memory.",
             )
 
     def close(self) -> None:

@@ -21,7 +21,11 @@ from cfpmine_host.protocol import Itemset, Message, Report
 _PATTERNS = 12
 _LONGEST_TITLE = 300
 _DAYS_A_WEEK = 7
-_GAUGES = {"Nodes": ("nodes", 1), "Free heap in KiB": ("free_heap", 1024)}
+
+# Each gauge's title, its figure in a status, and its unit.
+_NODES = "Nodes", "nodes", 1
+_USED = "Memory used in KiB", "used", 1024
+_FREE_HEAP = "Free heap in KiB", "free_heap", 1024
 
 
 @dataclass
@@ -128,9 +132,12 @@ def _columns(patterns: Sequence[_Pattern]) -> list[str]:
 
 
 def _gauges(history: History) -> list[tuple[str, Axis, list[tuple[int, float]]]]:
+    """A miner that keeps no tree has no nodes to count, so the memory in use takes their place."""
+    statuses = history.statuses.kept
+    treeless = all(each.value.algorithm == "window" for each in statuses)
     gauges = []
-    for title, (key, unit) in _GAUGES.items():
-        if points := [(each.at, getattr(each.value, key) / unit) for each in history.statuses.kept]:
+    for title, key, unit in (_USED if treeless else _NODES, _FREE_HEAP):
+        if points := [(each.at, getattr(each.value, key) / unit) for each in statuses]:
             gauges.append((title, Axis.up_to(max(value for _, value in points)), points))
     return gauges
 

@@ -57,8 +57,13 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else plural}"
 
 
-def kibibytes(size: int) -> str:
-    return f"{size / 1024:,.1f} KiB"
+def kibibytes(memory: int) -> str:
+    return f"{memory / 1024:,.1f} KiB"
+
+
+def size(memory: int) -> str:
+    """Exactly, as a setting is given."""
+    return f"{memory:,} bytes" if memory % 1024 else f"{memory // 1024:,} KiB"
 
 
 def between(low: float, high: float, form: str = ",") -> str:

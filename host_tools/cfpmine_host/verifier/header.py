@@ -37,11 +37,13 @@ def check_question(
     filters = report.top, report.min_size, set(report.containing)
     if filters != (question.top, question.min_size, set(question.containing)):
         raise Difference(report, "its top, min_size or containing is not what was asked")
-    if report.window and not report.exact and (question.exact or not report.complete):
-        raise Difference(report, "the window is held, so the answer should have been exact")
+    of_the_window = report.algorithm != "lc-clostream" or (
+        report.window and not question.approximate
+    )
+    if not report.exact and (of_the_window or question.exact):
+        raise Difference(report, "the answer should have been exact")
     # LC-CloStream takes over the window's counts, so its span reaches further back.
     first = max(span_start, report.last - window + 1) if window else span_start
-    of_the_window = report.algorithm == "cfp-mine" or (question.exact and report.window)
     if report.first > first or (of_the_window and report.first < first):
         raise Difference(report, f"it should begin at transaction {first}")
 

@@ -6,9 +6,8 @@ from cfpmine_host.verifier.stream import Stream, Verifier
 
 
 class RunVerifier:
-    def __init__(self, stream: Stream, window: int | None) -> None:
+    def __init__(self, stream: Stream) -> None:
         self._verifier = Verifier(stream)
-        self._window = window
         self._span_start = 1
         self.reports = self.itemsets = 0  # that have passed
 
@@ -18,9 +17,9 @@ class RunVerifier:
             case Event(kind="span", reason="counts", at=int(at), transactions=int(transactions)):
                 self._span_start = at - transactions + 1
 
-    def check(self, report: Report, question: Question) -> None:
+    def check(self, report: Report, question: Question, window: int | None) -> None:
         """Raise Difference unless `report` is the right answer to `question`."""
-        check_question(report, question, self._window, self._span_start)
+        check_question(report, question, window, self._span_start)
         self._verifier.check(report)
         self.reports += 1
         self.itemsets += len(report.itemsets)

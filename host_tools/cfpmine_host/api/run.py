@@ -1,0 +1,203 @@
+"""Play one source through the firmware, and give its messages in the source's own terms."""
+
+import math
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, suppress
+from dataclasses import replace
+from datetime import timedelta
+from functools import cache
+from typing import TYPE_CHECKING
+
+from cfpmine_host import reading
+from cfpmine_host.api.budget import Budget, budgets, line_limits
+from cfpmine_host.api.names import absent_names
+from cfpmine_host.api.options import SUPPORT, ItemsetQuery, Mining
+from cfpmine_host.device import Device, open_unix_port
+from cfpmine_host.device.replay import board_for_replay, replay
+from cfpmine_host.errors import DeviceError, InputError
+from cfpmine_host.observer import Observer
+from cfpmine_host.output import words
+from cfpmine_host.protocol import Event, Failure, Message, Question, Report
+from cfpmine_host.runtime import find_micropython
+
+if TYPE_CHECKING:
+    from cfpmine_host.verifier import RunVerifier
+
+_REPORTS_IN_A_HISTORY = 100
+_ITEMSETS_IN_A_HISTORY = 300
+
+
+def respelled(source: reading.Source, message: Message) -> Message:
+    """A message with its names as the source spells them."""
+    if source.respelled and isinstance(message, Report):
+        return message.renamed(cache(source.spelling))
+    return message
+
+
+def _with_times_and_levels(source: reading.Source, message: Message) -> Message:
+    if isinstance(message, Event) and message.at:
+        return message.timed(source.time_of(message.at))
+    if isinstance(message, Report) and message.span:
+        first_time, last_time = source.time_of(message.first), source.time_of(message.last)
+        return replace(message, first_time=first_time, last_time=last_time, levels=source.meanings)
+    return message
+
+
+class _OutOfRoom(Exception):
+    """This budget does not hold the window, and there is another to try."""
+
+
+class Run:
+    """One source, played through the firmware."""
+
+    def __init__(
+        self,
+        source: reading.Source,
+        mining: Mining,
+        query: ItemsetQuery,
+        observer: Observer,
+        history: bool = False,
+    ) -> None:
+        self._source = source
+        self._mining = mining
+        self._observer = observer
+        self._history = history
+        self._verifier = _verifier_of(source) if mining.verify else None
+        self._reported = -1  # the last transaction reported on, which a second try passes over
+        self._absent = absent_names(source, query.containing, observer)
+        self._window = None if mining.window is None else self._count("--window", mining.window)
+        self._every = self._count("--every", mining.every)
+        self._final = self._interim = Question(
+            mining.support or ("1" if query.top else SUPPORT),
+            mining.exact,
+            mining.approximate,
+            query.top,
+            query.min_size,
+            tuple(source.spelling(source.wire_name(name)) for name in query.containing),
+        )
+        if history and not self._every:
+            self._every = math.ceil(source.length / _REPORTS_IN_A_HISTORY)
+            self._interim = self._final._replace(top=query.top or _ITEMSETS_IN_A_HISTORY)
+
+    def messages(self) -> Iterator[Message]:
+        """With `verify`, a report is passed on only once it has been proved right."""
+        if not (self._mining.port or find_micropython()):
+            self._observer.note(
+                "no Unix port with viper runs here, so the firmware runs on CPython: "
+                "the same answers, more slowly"
+            )
+        *tries, last = budgets(self._source, self._mining, self._window)
+        for budget in tries:
+            with suppress(_OutOfRoom):
+                yield from self._play(budget, may_retry=True)
+                break
+        else:
+            yield from self._play(last, falling_back=bool(tries))
+        if self._verifier:
+            self._observer.verified(self._verifier.reports, self._verifier.itemsets)
+
+    def _play(
+        self, budget: Budget, may_retry: bool = False, falling_back: bool = False
+    ) -> Iterator[Message]:
+        with ExitStack() as stack:
+            try:
+                device = stack.enter_context(self._open(budget))
+            except InputError:  # if the fault is not in the budget, the last try will show it
+                if may_retry:
+                    raise _OutOfRoom from None
+                raise
+            if falling_back and budget.algorithm == "lc-clostream":
+                self._give_up_exactness()
+            device.max_itemsets = self._mining.limit
+            window = self._window_in_force(budget, device)
+            blocks = self._source.blocks()
+            for message in replay(device, blocks, self._every, self._commands, self._progress):
+                if isinstance(message, Failure):
+                    if message.kind == "bad-line":
+                        self._source.check()  # if the line is sound, the budget is too small for it
+                    if may_retry and message.kind in ("out-of-room", "bad-line"):
+                        raise _OutOfRoom
+                    raise _explained(message)
+                yield self._finished(message, window)
+
+    def _finished(self, message: Message, window: int | None) -> Message:
+        message = _with_times_and_levels(self._source, respelled(self._source, message))
+        if isinstance(message, Report):
+            message = replace(message, absent=self._absent)
+            if self._verifier:
+                self._verifier.check(message, self._question(message.last), window)
+            self._reported = message.last
+        elif self._verifier and isinstance(message, Event):
+            self._verifier.record(message)
+        return message
+
+    def _give_up_exactness(self) -> None:
+        cause = "the file is past the limits of a window"
+        advice = "mine its end with --window"
+        if self._mining.memory is not None:
+            cause = f"the file does not fit in {words.size(self._mining.memory)}"
+            advice = f"leave out --memory, or {advice}"
+        if self._mining.exact:
+            raise DeviceError(f"no exact answer, since {cause}; {advice}")
+        self._observer.warning(f"{cause}, so LC-CloStream mines it; for an exact answer, {advice}")
+
+    def _count(self, option: str, length: int | timedelta) -> int:
+        if isinstance(length, int):
+            return length
+        count = self._source.window_of(length)
+        self._observer.note(f"{option} is {words.counted(count, 'transaction')}")
+        return count
+
+    def _open(self, budget: Budget) -> AbstractContextManager[Device]:
+        mining = self._mining
+        settings = {name: value for name, value in budget._asdict().items() if value is not None}
+        settings |= line_limits(self._source, mining)
+        settings |= {"epsilon": mining.epsilon, "support": self._final.support}
+        if mining.port:
+            return board_for_replay(mining.port, mining.timeout, settings, self._observer.warning)
+        return open_unix_port(settings, self._interim.top)
+
+    def _window_in_force(self, budget: Budget, device: Device) -> int | None:
+        """None if there is no window. A board's own, if it leaves lines out, is pointed out."""
+        if budget.algorithm == "lc-clostream":
+            return None
+        window = budget.window or device.settings().window
+        if self._window is None and window < self._source.length:
+            self._observer.warning(
+                f"the board's window is the last {window:,} of {self._source.length:,} "
+                "transactions; set --window, or cover them all with --algorithm lc-clostream"
+            )
+        return window
+
+    def _question(self, sent: int) -> Question:
+        return self._final if sent == self._source.length else self._interim
+
+    def _commands(self, sent: int) -> str:
+        if sent <= self._reported:
+            return ""
+        report = self._question(sent).command(self._source.wire_name)
+        return f"{report}\n!status" if self._history else report
+
+    def _progress(self, sent: int) -> None:
+        self._observer.progress(sent, None if self._source.live else self._source.length)
+
+
+def _explained(failure: Failure) -> DeviceError:
+    if failure.kind == "inexact":
+        return DeviceError(
+            "no exact answer, since the miner holds no window; "
+            "use --algorithm window, with as much --memory as that needs"
+        )
+    if failure.kind != "bad-line":
+        return DeviceError(words.describe(failure))
+    return DeviceError(
+        f"the miner refused transaction {(failure.at or 0) + 1:,}: "
+        f"{words.printable(failure.message)}. "
+        "A small budget lowers the limits on a line, so raise --memory."
+    )
+
+
+def _verifier_of(source: reading.Source) -> "RunVerifier":
+    from cfpmine_host.verifier import RunVerifier
+
+    return RunVerifier(source.transactions)
