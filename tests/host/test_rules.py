@@ -99,6 +99,6 @@ def test_a_consequent_is_concluded_alone(cfpmine):
 def test_a_support_left_to_us_also_rises_until_the_itemsets_fit_the_limit(cfpmine):
     lines = "a b\n" * 15 + "".join(f"n{n}\n" for n in range(5))
     done = cfpmine("rules", "-", "--limit", 3, stdin=lines)
-    assert "--support 10%" in done.stderr and done.stdout.startswith("2 rules ")
+    assert "--support 2" in done.stderr and done.stdout.startswith("2 rules ")
     refused = cfpmine("rules", "-", "--limit", 3, "--support", 1, stdin=lines)
     assert refused.returncode == 2 and "--top" not in refused.stderr

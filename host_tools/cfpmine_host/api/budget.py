@@ -11,7 +11,9 @@ from cfpmine_host.bundle import defaults
 from cfpmine_host.reading import Source
 
 TABLE_MEMORY = 4 << 20  # more than a tree or LC-CloStream's table can use
-_FIRST_TRY_TEXT = 1 << 19  # bytes; a sensor log repeats its lines, so it needs room for few
+# A sensor log repeats its lines, so the first try has room for only so much different text.
+_FIRST_TRY_TEXT = 1 << 19
+_FIRST_TRY_SHARE = 1 / 32
 _LIVE_LINE_BYTES = 256  # allowed for, on average, in a stream that cannot be tried again
 
 
@@ -37,9 +39,8 @@ def budgets(source: Source, mining: Mining, window: int | None) -> list[Budget]:
             memory += _memory_for(held, _FIRST_TRY_TEXT, source)
         return [Budget(mining.algorithm, held, min(memory, defaults.MOST_MEMORY))]
     most = min(defaults.MOST_MEMORY, defaults.MOST_MEMORY if mining.memory is None else memory)
-    memories = sorted(
-        {min(most, _memory_for(held, text, source)) for text in (_FIRST_TRY_TEXT, source.size)}
-    )
+    texts = max(_FIRST_TRY_TEXT, int(_FIRST_TRY_SHARE * source.size)), source.size
+    memories = sorted({min(most, _memory_for(held, text, source)) for text in texts})
     tries = [Budget("window", held, each) for each in memories]
     return [*tries, whole_stream] if mining.algorithm == "auto" and window is None else tries
 

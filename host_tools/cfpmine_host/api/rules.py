@@ -20,6 +20,8 @@ from cfpmine_host.errors import InputError, TooMany
 from cfpmine_host.observer import Observer
 from cfpmine_host.protocol import Message, Notice, Report
 
+_FALLBACK_TOP = 10_000  # itemsets, which give about as many rules as the usual limit allows
+
 
 class RuleReport(NamedTuple):
     basis: Report  # the itemsets that the rules come from, and what was asked
@@ -51,19 +53,19 @@ def _closed_itemsets(
 ) -> Iterator[Message]:
     """All of them, since the query only chooses among rules.
 
-    If the support was left to us, it doubles until the itemsets are few enough.
+    If they are too many, and the support was left to us, the most frequent have to do.
     """
-    left_to_us = not (mining.support or query.all or mining.every)
-    while True:
-        try:
-            yield from Run(source, mining, ItemsetQuery(), observer).messages()
-            return
-        except TooMany:
-            doubled = 2 * _share(mining.support or SUPPORT)
-            if not left_to_us or doubled > 1:
-                raise
-            mining = mining._replace(support=f"{100 * doubled}%")
-            observer.note(f"too many itemsets to list, so trying --support {mining.support}")
+    try:
+        yield from Run(source, mining, ItemsetQuery(), observer).messages()
+    except TooMany:
+        if mining.support or query.all or mining.every:
+            raise
+        top = ItemsetQuery(top=min(mining.limit, _FALLBACK_TOP))
+        for message in Run(source, mining._replace(support=SUPPORT), top, observer).messages():
+            if isinstance(message, Report):
+                message = replace(rule_basis(message), kind="", top=0)
+                observer.note(f"too many itemsets to list, so trying --support {message.min_count}")
+            yield message
 
 
 def _last_report(capture: Path, options: reading.Options, mining: Mining) -> Report:
