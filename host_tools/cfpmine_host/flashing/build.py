@@ -14,6 +14,7 @@ import mpy_cross
 
 from cfpmine_host.bundle import FIRMWARE
 from cfpmine_host.errors import InputError
+from cfpmine_host.flashing.thumb import tighten
 
 PACKAGE_ON_BOARD = "lib/cfpmine"
 _UNIX_PORT_ONLY = FIRMWARE / "cfpmine" / "board" / "unix.py"
@@ -28,7 +29,8 @@ def compile_module(source: Path, architecture: str) -> bytes:
             _, complaint = compiler.communicate()
         if compiler.returncode:
             raise InputError(f"mpy-cross cannot build {source} for {architecture}: {complaint}")
-        return compiled.read_bytes()
+        mpy = compiled.read_bytes()
+        return tighten(mpy) if architecture == "armv6m" else mpy
 
 
 def build_package(architecture: str) -> dict[str, bytes]:

@@ -1,0 +1,55 @@
+"""Three-address instructions, in which registers and stack slots are both just places.
+
+There are no flags: a branch holds its own comparison.
+"""
+
+from typing import NamedTuple
+
+Operand = str | int  # a place, such as register "r4" or stack slot "s12", or a constant
+
+REGISTERS = tuple(f"r{number}" for number in range(8))
+# In the order of their codes, so that each is next to its opposite.
+CONDITIONS = ("eq", "ne", "hs", "lo", "mi", "pl", "vs", "vc", "hi", "ls", "ge", "lt", "gt", "le")
+COMMUTATIVE = ("add", "mul", "and", "or", "xor")
+# The calling convention fixes the places that these read and write.
+CONVENTIONAL = ("enter", "call", "return")
+
+
+class UnknownForm(ValueError):
+    """mpy-cross wrote something that this package cannot be sure to keep right."""
+
+
+class Instruction(NamedTuple):
+    op: str
+    to: str = ""
+    operands: tuple[Operand, ...] = ()
+    label: int | None = None  # what a "label" is called, or where a jump or a branch goes
+
+    @property
+    def written(self) -> tuple[str, ...]:
+        if self.op in CONVENTIONAL:
+            return REGISTERS[:4]
+        return (self.to,) if self.to else ()
+
+    def reading(self, old: Operand, new: Operand) -> "Instruction":
+        operands = tuple(new if each == old else each for each in self.operands)
+        return Instruction(self.op, self.to, operands, self.label)
+
+
+Code = list[Instruction]
+
+
+def move(to: str, source: Operand) -> Instruction:
+    return Instruction("mov", to, (source,))
+
+
+def jump(target: int | None) -> Instruction:
+    return Instruction("jump", label=target)
+
+
+def label(name: int | None) -> Instruction:
+    return Instruction("label", label=name)
+
+
+def opposite(condition: str) -> str:
+    return CONDITIONS[CONDITIONS.index(condition) ^ 1]
