@@ -1,6 +1,9 @@
 """Supports and epsilons as users give them, turned into whole numbers with no float error."""
 
-MILLION = 1_000_000  # epsilon is held in millionths
+from micropython import const
+
+MILLION = const(1_000_000)  # Epsilon is held in millionths.
+COUNTER_MASK = const((1 << 29) - 1)  # Counters wrap here, as a large int allocates on a board.
 
 
 def share_of(share: float | str, total: int, name: str = "support") -> tuple[int, bool]:

@@ -12,6 +12,7 @@ from micropython import const
 from .. import events
 from ..limits import ON_BOARD
 from ..memory.block import Block
+from ..support import COUNTER_MASK
 from .room import Room
 
 TYPE_CHECKING = const(False)
@@ -22,7 +23,6 @@ _REVIEW_PERIOD = const(128)  # Transactions.
 _COLLECTION_PERIOD = const(16_384)  # Collecting this often keeps stamps and balances in 16 bits.
 _HEAP_MARGIN = const(1024)
 _SMALLEST_BLOCK = const(5120)
-_SMALL = const((1 << 29) - 1)
 
 
 def heap_period() -> int:
@@ -61,7 +61,7 @@ class Engine:
         passed = self._quota - self.block.state.quota
         if passed:
             self._quota -= passed
-            self._passed = self._passed + passed & _SMALL
+            self._passed = self._passed + passed & COUNTER_MASK
             self._until_review -= passed
             self.log.advance(passed)
             self.room.governor.on_transactions(passed)
@@ -81,13 +81,13 @@ class Engine:
     def batch_size(self) -> int:
         self._limit = 0
         self.sync()
-        return self._passed - self._batch_start & _SMALL
+        return self._passed - self._batch_start & COUNTER_MASK
 
     def _grant(self) -> None:
         room = self.room
         quota = self._until_review
         if self._limit:
-            quota = min(quota, self._limit - (self._passed - self._batch_start & _SMALL))
+            quota = min(quota, self._limit - (self._passed - self._batch_start & COUNTER_MASK))
         if room.governor.until_retry > 0:
             quota = min(quota, room.governor.until_retry)
         if room.tree.is_lossy():

@@ -9,6 +9,7 @@ from micropython import const
 
 from .. import events, governor
 from ..memory.regions import Regions
+from ..support import COUNTER_MASK
 from .tree import Tree
 
 TYPE_CHECKING = const(False)
@@ -22,8 +23,6 @@ if TYPE_CHECKING:
 _FULL = const(32)
 _EASED = const(16)
 _ROOMY = const(8)
-
-_SMALL = const((1 << 29) - 1)  # Counters wrap here, so that they stay small ints.
 
 
 class Room:
@@ -102,7 +101,7 @@ class Room:
             self.tree.settle()
 
     def _pack(self) -> None:
-        self.collections = self.collections + 1 & _SMALL
+        self.collections = self.collections + 1 & COUNTER_MASK
         self._settle_garbage()
         self.regions.pack()
         self.wait()
@@ -125,7 +124,7 @@ class Room:
         before = state.node_count
         if before:
             self.tree.adjust(self._wait)
-        self.adjustments = self.adjustments + 1 & _SMALL
+        self.adjustments = self.adjustments + 1 & COUNTER_MASK
         self._log.note(events.ADJUST, reason, before, state.node_count)
         return state.node_count < before - before // 16
 
@@ -168,7 +167,7 @@ class Room:
         self.regions.slots, self.regions.is_searched = slots, slots > 1
 
     def _note_switch(self, reason: str) -> None:
-        self.switches = self.switches + 1 & _SMALL
+        self.switches = self.switches + 1 & COUNTER_MASK
         self._log.note(events.SWITCH, reason, self.algorithm(), self._block.state.node_count)
 
     # The way back

@@ -9,6 +9,7 @@ from micropython import const
 
 from ..events import BAD_LINE
 from ..memory.regions import LEAST_TEXT
+from ..support import COUNTER_MASK
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
     from ..mining.engine import Engine
 
 _LF = const(10)
-_MOST_REFUSED = const((1 << 30) - 1)
 
 
 class Reader:
@@ -111,7 +111,7 @@ class Reader:
 
     def refuse(self, message: str) -> None:
         self._refusal = message
-        self.refused += self.refused < _MOST_REFUSED
+        self.refused += self.refused < COUNTER_MASK
         self._engine.sync()
         self._engine.log.note(BAD_LINE, message)
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from .cursor import Found
 
 _SLICE_MS = const(20)
-_LARGEST = 1024 if ON_BOARD else 16384  # The buffer doubles up to this, or to hold one itemset.
+_LARGEST_TEXT = 1024 if ON_BOARD else 16384  # It doubles up to this, or to hold an itemset.
 _now, _elapsed = time.ticks_ms, time.ticks_diff  # type: ignore[attr-defined]
 
 
@@ -51,7 +51,7 @@ class Writer:
                 if size:
                     yield size
                     self.check()
-                if not size or len(text) < _LARGEST:
+                if not size or len(text) < _LARGEST_TEXT:
                     text = self.text = bytearray(2 * len(text))
                 size, since = 0, _now()
             else:

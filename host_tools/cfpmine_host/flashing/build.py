@@ -8,16 +8,17 @@ import json
 import subprocess
 import tempfile
 from importlib.metadata import version
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 import mpy_cross
 
 from cfpmine_host.bundle import FIRMWARE
 from cfpmine_host.errors import InputError
+from cfpmine_host.flashing.linking import link
 from cfpmine_host.flashing.thumb import tighten
 
 PACKAGE_ON_BOARD = "lib/cfpmine"
-_UNIX_PORT_ONLY = FIRMWARE / "cfpmine" / "board" / "unix.py"
+_COMPUTERS_ONLY = ("board/unix.py", "generated/wide_*.py")
 
 
 def compile_module(source: Path, architecture: str) -> bytes:
@@ -34,14 +35,24 @@ def compile_module(source: Path, architecture: str) -> bytes:
 
 
 def build_package(architecture: str) -> dict[str, bytes]:
-    """Every module of the package, compiled, by its path on the board."""
-    package = FIRMWARE / "cfpmine"
+    """Every module that a board needs, linked and compiled, by its path on the board."""
+    modules = link(_sources())
+    files = {}
+    with tempfile.TemporaryDirectory() as folder:
+        for name, text in modules.items():
+            is_package = any(other.startswith(f"{name}.") for other in modules)
+            path = PurePosixPath("lib", *name.split("."), *["__init__"] * is_package)
+            source = Path(folder, f"{path.name}.py")
+            source.write_text(text, encoding="utf-8")
+            files[f"{path}.mpy"] = compile_module(source, architecture)
+    return files
+
+
+def _sources() -> dict[str, Path]:
     return {
-        f"{PACKAGE_ON_BOARD}/{source.relative_to(package).with_suffix('.mpy').as_posix()}": (
-            compile_module(source, architecture)
-        )
-        for source in sorted(package.rglob("*.py"))
-        if source != _UNIX_PORT_ONLY and not source.name.startswith("wide_")
+        ".".join(path.relative_to(FIRMWARE).with_suffix("").parts).removesuffix(".__init__"): path
+        for path in sorted((FIRMWARE / "cfpmine").rglob("*.py"))
+        if not any(map(path.match, _COMPUTERS_ONLY))
     }
 
 
