@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
     from .events import Listener
 
+_BATCH = const(128)  # The most transactions that one take() mines.
 _NO_ROOM = const(
     "the window or its closed itemsets do not fit in memory: "
     "raise memory, lower window, or use algorithm auto"
@@ -94,7 +95,7 @@ class Miner:
         """
         if not 0 <= start <= end <= len(buffer) or limit < 0:
             raise ValueError("take needs a part of the buffer, and a limit of 0 or more")
-        self._engine.begin_batch(limit)
+        self._engine.begin_batch(min(limit or _BATCH, _BATCH))
         start = self._reader.take(buffer, start, end, commands)
         self.taken = self._engine.batch_size()
         self._finish(False)

@@ -184,7 +184,7 @@ class Memory(Record):
     last_ref = Shared()  # Once the draft starts beyond this, the lines need more room.
     workspace_at = Shared()  # Projection's table, or the arrays of a search of the window.
     table_size = Shared()  # A power of two, or 0 if there is no room for a table.
-    table_shift = Shared()
+    bucket_mask = Shared()  # For the offset of a bucket in the table.
     ring_at = Shared()
     window = Shared()  # The slots in the ring.
 
@@ -196,6 +196,7 @@ class Memory(Record):
     line_bucket_mask = Shared()
     line_bucket_shift = Shared()
     hash_key = Shared()  # Odd and random, so that nobody can prepare names that collide.
+    least_word_text = Shared()  # The shortest text that may be compared by unaligned words.
     max_items = Shared()
     max_line = Shared()
 
@@ -242,7 +243,8 @@ class Memory(Record):
     levels_at = Shared()  # 0 if no sensor has levels.
     # parse/names.py and the collector,
     next_item = Shared()
-    free_bits = Word()
+    used_bits = Word()
+    bit_owners = Word()  # How many items have a bit.
     pinned_below = Shared()  # Items before this one are never collected.
     # the collector,
     first_link = Shared()

@@ -13,7 +13,7 @@ from kernels import copying, layout, outcomes
 from kernels.board import seal, sifting
 from kernels.board.state import Sieve
 from kernels.layout import Frame, Itemset, Line, Memory, Node
-from kernels.memory import header, lines, moving, nodes, rows
+from kernels.memory import lines, moving, nodes, rows
 from kernels.mining import (
     addition,
     adjustment,
@@ -65,7 +65,7 @@ def _descriptor(record: type) -> dict[str, int]:
 
 CORE = Module(
     "core",
-    _kernels_in(text, names, window, header, lines, rows, moving, copying, itemsets, writing),
+    _kernels_in(text, names, window, lines, rows, moving, copying, itemsets, writing),
     {
         **{name: value for name, value in vars(outcomes).items() if name.isupper()},
         **_named(layout, "CFP_MINE LC_CLOSTREAM NO_TREE FIRST_REF"),
@@ -84,7 +84,7 @@ CORE = Module(
 )
 TREE = Module(
     "tree",
-    _kernels_in(addition, projection, deletion, catching_up, adjustment, lossy)
+    _kernels_in(addition, deletion, catching_up, adjustment, lossy)
     + _kernels_in(paths, nodes, discovery),
     {"LOSSY_UNIT": 1 << layout.DELTA_BITS},
     CORE,

@@ -38,7 +38,9 @@ class Counters(unittest.TestCase):
     def test_the_stamps(self):
         miner = Miner(10, 16384)
         miner._engine.block.state.newest_stamp = 46_000
-        miner._engine._until_collection = 128
+        miner._engine._until_collection = 512
+        miner._engine._until_review = 100
+        miner._engine._grant()
         feed_without_allocating(miner, TEXT)
         self.assertTrue(miner._engine.block.state.newest_stamp < 300)
         self.assertEqual(counts(miner.report()), closed_itemsets(STREAM[-10:]))
@@ -55,6 +57,8 @@ class Counters(unittest.TestCase):
         events = []
         miner = Miner(10, 8192, events.append, algorithm="lc-clostream")
         miner._room.tree.span = 5_499_850
+        miner._engine._until_review = 128
+        miner._engine._grant()
         miner._room.tree.prune(5_500_000)  # values are then past 2^30
         feed_without_allocating(miner, b"a\na b\n" * 50)
         found = miner.support(["a"])

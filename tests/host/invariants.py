@@ -75,7 +75,8 @@ def check_names(block):
     assert len(set(names)) == len({row.rank for row in rows.values()}) == len(rows)
     assert not any(row.mark for row in rows.values())
     bits = [1 << row.bit for row in rows.values() if row.bit]
-    assert sum(bits) == sum(set(bits)) == 0xFFFF_FFFE ^ memory.free_bits
+    assert sum(bits) == sum(set(bits)) == memory.used_bits
+    assert len(bits) == memory.bit_owners
     assert sorted(hashed(memory.name_buckets, memory.name_bucket_mask, memory.row)) == list(rows)
 
 

@@ -13,15 +13,14 @@ def count_in_window(r1: int, r2: int, r3: int, wanted_buffer: ptr8) -> int:
     min_size = r2
     listing = r3
     wanted = int(wanted_buffer)
-    r3 = wanted + 12
+    r2 = wanted + 12
     r1 = ptr32(wanted)[2]
     while r1:
         r1 = r1 - 1
-        r2 = ptr16(r3)[r1]
-        ptr16(r2 * 2 + memory)[0] = 1
+        ptr16(ptr16(r2)[r1] * 2 + memory)[0] = 1
     count_3 = 0
     selected = 0
-    end_ref = ptr32(memory)[21]
+    end_ref = ptr32(memory)[22]
     following = 1
     while following < end_ref:
         ref = following
@@ -39,7 +38,7 @@ def count_in_window(r1: int, r2: int, r3: int, wanted_buffer: ptr8) -> int:
                     if r1:
                         r3 = -r1 & r1
                         r1 = r1 ^ r3
-                        r3 = ptr16(memory + 192)[r3 * 125613361 >> 27 & 31]
+                        r3 = ptr16(memory + 200)[r3 * 125613361 >> 27 & 31]
                     else:
                         r2 = r2 - 1
                         r3 = ptr16(line + 14)[r2]
@@ -51,14 +50,13 @@ def count_in_window(r1: int, r2: int, r3: int, wanted_buffer: ptr8) -> int:
                 if listing:
                     ptr16(ptr32(memory)[2] + memory)[selected] = ref
                     selected = selected + 1
-    r3 = wanted + 12
+    r2 = wanted + 12
     r1 = ptr32(wanted)[2]
     while r1:
         r1 = r1 - 1
-        r2 = ptr16(r3)[r1]
-        ptr16(r2 * 2 + memory)[0] = 0
+        ptr16(ptr16(r2)[r1] * 2 + memory)[0] = 0
     if listing:
-        ptr32(memory)[47] = selected
+        ptr32(memory)[49] = selected
     return count_3
 narrow_core.count_in_window = count_in_window
 
@@ -73,21 +71,21 @@ def begin_search(r1: int, r2: int, r3: int, search_buffer: ptr8, found_buffer: p
     count = int(count_in_window(memory, min_size, 1, r1))
     if count < min_count:
         return -1
-    ranks = ptr32(memory)[33] + memory
-    r2 = ptr32(memory)[35]
-    while ptr32(memory)[38] ^ r2:
+    ranks = ptr32(memory)[34] + memory
+    r2 = ptr32(memory)[36]
+    while ptr32(memory)[39] ^ r2:
         r1 = r2
         r3 = r1 * 2 + memory
         r2 = ((ptr16(r3)[1] >> 5) + 15 >> 2) * 2 + r2
         ptr16(ranks)[r1 >> 3] = 1
-    touched = int(count_items(memory, ptr32(memory)[47]))
+    touched = int(count_items(memory, ptr32(memory)[49]))
     rank = 1
     least = count + 1
     while least ^ min_count:
         least = least - (least >> 3) - 1
         if least < min_count:
             least = min_count
-        cells = ptr32(memory)[34] + memory
+        cells = ptr32(memory)[35] + memory
         r2 = touched
         while r2:
             r2 = r2 - 1
@@ -97,7 +95,7 @@ def begin_search(r1: int, r2: int, r3: int, search_buffer: ptr8, found_buffer: p
                 ptr16(r3)[0] = 0
                 ptr16(ranks)[r1 >> 3] = rank
                 rank = rank + 1
-    r2 = ptr32(memory)[34] + memory
+    r2 = ptr32(memory)[35] + memory
     while touched:
         touched = touched - 1
         r1 = ptr16(r2)[touched]
@@ -105,7 +103,7 @@ def begin_search(r1: int, r2: int, r3: int, search_buffer: ptr8, found_buffer: p
         if ptr16(r3)[0]:
             ptr16(r3)[0] = 0
             ptr16(ranks)[r1 >> 3] = 0
-    r1 = ptr32(memory)[47]
+    r1 = ptr32(memory)[49]
     count = int(visit(memory, min_count, min_size, r1, count, rank, search, found))
     ptr32(found)[0] = count
     ptr32(found)[1] = count
@@ -125,37 +123,37 @@ def next_in_window(r1: int, r2: int, r3: int, search_buffer: ptr8, found_buffer:
             level = ptr32(search)[1] + search + 128
             if not ptr32(level)[2]:
                 ptr32(search)[1] = ptr32(search)[1] - 16
-                r2 = 0
+                r3 = 0
                 value_12 = 0
             else:
                 bit = -ptr32(level)[2] & ptr32(level)[2]
                 ptr32(level)[2] = ptr32(level)[2] ^ bit
-                end = ptr32(level)[0]
-                r3 = ptr32(r1)[2] + r1
-                r2 = r3
-                stop = end * 2 + r2
-                count = 0
+                r3 = ptr32(level)[0]
+                value = ptr32(r1)[2] + r1
+                r2 = value
+                stop = r3 * 2 + r2
+                r3 = 0
                 closure = -1
                 while stop ^ r2:
                     line = ptr16(r2)[0] * 4 + ptr32(r1)[0] + r1
                     if ptr32(line)[1] & bit:
                         closure = ptr32(line)[1] & closure
-                        count = ptr16(line)[4] + count
-                        value_2 = ptr16(r3)[0]
+                        r3 = ptr16(line)[4] + r3
+                        value_2 = ptr16(value)[0]
                         value_3 = ptr16(r2)[0]
                         ptr16(r2)[0] = value_2
-                        ptr16(r3)[0] = value_3
-                        r3 = r3 + 2
+                        ptr16(value)[0] = value_3
+                        value = value + 2
                     r2 = r2 + 2
-                result_3 = r3 - (ptr32(r1)[2] + r1) >> 1
-                if count < min_count:
-                    r2 = 0
+                result_3 = value - (ptr32(r1)[2] + r1) >> 1
+                if min_count > r3:
+                    r3 = 0
                     value_12 = ptr32(level)[0]
                 else:
                     candidates = ~closure & ptr32(level)[3]
                     ptr32(level)[3] = ptr32(level)[3] | bit
                     if -bit & (ptr32(level)[1] ^ closure) ^ bit:
-                        r2 = 0
+                        r3 = 0
                         value_12 = ptr32(level)[0]
                     else:
                         ptr32(found)[2] = 0
@@ -163,31 +161,29 @@ def next_in_window(r1: int, r2: int, r3: int, search_buffer: ptr8, found_buffer:
                         while search + 656 ^ r2:
                             r2 = r2 - 8
                             if ptr16(r2)[0]:
-                                r3 = ptr16(r2)[0]
-                                ptr16(found + 12)[ptr32(found)[2]] = r3
+                                ptr16(found + 12)[ptr32(found)[2]] = ptr16(r2)[0]
                                 ptr32(found)[2] = ptr32(found)[2] + 1
                         owners = search + 80
                         r2 = closure
                         while r2:
-                            r3 = -r2 & r2
-                            r2 = r2 ^ r3
-                            r3 = ptr16(owners)[r3 * 125613361 >> 27 & 31]
-                            ptr16(found + 12)[ptr32(found)[2]] = r3
+                            bit_2 = -r2 & r2
+                            r2 = bit_2 ^ r2
+                            ptr16(found + 12)[ptr32(found)[2]] = ptr16(owners)[bit_2 * 125613361 >> 27 & 31]
                             ptr32(found)[2] = ptr32(found)[2] + 1
-                        r3 = ptr32(found)[2]
+                        size = ptr32(found)[2]
                         r2 = candidates
-                        while min_size > r3 and r2:
+                        while size < min_size and r2:
                             r2 = -r2 & r2 ^ r2
-                            r3 = r3 + 1
-                        r2 = int(min_size <= r3)
-                        if r2:
+                            size = size + 1
+                        if int(size >= min_size):
                             r2 = ptr32(search)[1] + search + 144
                             ptr32(r2)[0] = result_3
                             ptr32(r2)[1] = closure
                             ptr32(r2)[2] = candidates
                             ptr32(r2)[3] = 0
                             ptr32(search)[1] = ptr32(search)[1] + 16
-                        r2 = count if ptr32(found)[2] >= min_size else 0
+                        if not ptr32(found)[2] >= min_size:
+                            r3 = 0
                         value_12 = ptr32(level)[0]
         elif ptr32(search)[0]:
             ptr32(search)[0] = ptr32(search)[0] - 8
@@ -196,22 +192,22 @@ def next_in_window(r1: int, r2: int, r3: int, search_buffer: ptr8, found_buffer:
             value_13 = ptr16(r2)[2]
             value_14 = ptr16(r2)[3]
             if ptr16(r2)[0]:
-                ptr16(ptr32(r1)[33] + r1)[ptr16(r2)[0] >> 3] = value_13
+                ptr16(ptr32(r1)[34] + r1)[ptr16(r2)[0] >> 3] = value_13
                 ptr32(search)[3] = ptr32(search)[3] - 1
-                r2 = 0
+                r3 = 0
                 value_12 = 0
             else:
                 ptr32(search)[2] = ptr32(search)[2] - 1
                 mask_2 = 0
-                r2 = 31
+                owners_2 = r1 + 200
+                r2 = ptr32(r1)[40]
                 while r2:
-                    if not ptr32(r1)[39] >> r2 & 1:
-                        r3 = ptr16(r1 + 192)[(1 << r2) * 125613361 >> 27 & 31]
-                        r3 = ptr16(ptr32(r1)[33] + r1)[r3 >> 3]
-                        r3 = int(r3 - value_13 | value_14 - r3 >= 0)
-                        if r3:
-                            mask_2 = 1 << r2 | mask_2
-                    r2 = r2 - 1
+                    r3 = -r2 & r2
+                    r2 = r2 ^ r3
+                    r3 = ptr16(owners_2)[r3 * 125613361 >> 27 & 31]
+                    rank = ptr16(ptr32(r1)[34] + r1)[r3 >> 3]
+                    if int(rank - value_13 | value_14 - rank >= 0):
+                        mask_2 = 1 << (ptr16(r3 * 2 + r1)[1] & 31) | mask_2
                 value_15 = ptr32(r1)[2] + r1
                 at_2 = value_15
                 stop_2 = value_12 * 2 + at_2
@@ -226,10 +222,8 @@ def next_in_window(r1: int, r2: int, r3: int, search_buffer: ptr8, found_buffer:
                         r2 = ptr16(line_2)[6]
                         while r2:
                             r2 = r2 - 1
-                            r3 = ptr16(cells)[r2]
-                            r3 = ptr16(ptr32(r1)[33] + r1)[r3 >> 3]
-                            r3 = int(r3 - value_13 | value_14 - r3 >= 0)
-                            if r3:
+                            r3 = ptr16(ptr32(r1)[34] + r1)[ptr16(cells)[r2] >> 3]
+                            if int(r3 - value_13 | value_14 - r3 >= 0):
                                 r2 = 1
                                 break
                         else:
@@ -244,11 +238,14 @@ def next_in_window(r1: int, r2: int, r3: int, search_buffer: ptr8, found_buffer:
                         count_4 = ptr16(line_2)[4] + count_4
                     at_2 = at_2 + 2
                 if count_4 < min_count:
-                    r2 = 0
+                    r3 = 0
                 elif not value_13 ^ value_14:
-                    r2 = int(visit(r1, min_count, min_size, kept, count_4, value_13, search, found))
+                    r3 = int(visit(r1, min_count, min_size, kept, count_4, value_13, search, found))
                 else:
-                    r3 = value_13 + value_14 >> 1 if ptr32(search)[2] < 48 else value_13
+                    if ptr32(search)[2] < 48:
+                        r3 = value_13 + value_14 >> 1
+                    else:
+                        r3 = value_13
                     low_2 = r3 + 1
                     r2 = ptr32(search)[0] + search + 656
                     ptr16(r2)[0] = 0
@@ -264,13 +261,13 @@ def next_in_window(r1: int, r2: int, r3: int, search_buffer: ptr8, found_buffer:
                     ptr16(r2)[3] = r3
                     ptr32(search)[0] = ptr32(search)[0] + 8
                     ptr32(search)[2] = ptr32(search)[2] + 1
-                    r2 = 0
+                    r3 = 0
         else:
             return -1
-        if r2:
-            ptr32(found)[0] = r2
-            ptr32(found)[1] = r2
-            return r2
+        if r3:
+            ptr32(found)[0] = r3
+            ptr32(found)[1] = r3
+            return r3
         work = work + value_12 + 8
     return 0
 narrow_core.next_in_window = next_in_window
@@ -283,8 +280,7 @@ def count_items(r1: int, r2: int) -> int:
     cells = ptr32(r1)[2] + r1
     while end:
         end = end - 1
-        r2 = ptr16(cells)[end]
-        line = r2 * 4 + ptr32(r1)[0] + r1
+        line = ptr16(cells)[end] * 4 + ptr32(r1)[0] + r1
         weight = ptr16(line)[4]
         r2 = ptr32(line)[0]
         listed = ptr16(line)[6]
@@ -292,14 +288,14 @@ def count_items(r1: int, r2: int) -> int:
             if r2:
                 r3 = -r2 & r2
                 r2 = r2 ^ r3
-                r3 = ptr16(r1 + 192)[r3 * 125613361 >> 27 & 31]
+                r3 = ptr16(r1 + 200)[r3 * 125613361 >> 27 & 31]
             else:
                 listed = listed - 1
                 r3 = ptr16(line + 14)[listed]
-            if ptr16(ptr32(r1)[33] + r1)[r3 >> 3]:
+            if ptr16(ptr32(r1)[34] + r1)[r3 >> 3]:
                 row = r3 * 2 + r1
                 if not ptr16(row)[0]:
-                    ptr16(ptr32(r1)[34] + r1)[touched] = r3
+                    ptr16(ptr32(r1)[35] + r1)[touched] = r3
                     touched = touched + 1
                 ptr16(row)[0] = ptr16(row)[0] + weight
     return touched
@@ -316,14 +312,14 @@ def visit(r1: int, r2: int, r3: int, end_argument: int, count_argument: int, ran
     found = int(found_buffer)
     touched = int(count_items(r1, end))
     latest = 0
-    cells = ptr32(r1)[34] + r1
+    cells = ptr32(r1)[35] + r1
     count_2 = touched
     while count_2:
         count_2 = count_2 - 1
         r2 = ptr16(cells)[count_2]
         row = r2 * 2 + r1
         if not ptr16(row)[0] ^ count:
-            rank_2 = ptr16(ptr32(r1)[33] + r1)[r2 >> 3]
+            rank_2 = ptr16(ptr32(r1)[34] + r1)[r2 >> 3]
             r3 = ptr32(search)[0] + search + 656
             ptr16(r3)[0] = r2
             ptr16(r3)[1] = 0
@@ -332,12 +328,12 @@ def visit(r1: int, r2: int, r3: int, end_argument: int, count_argument: int, ran
             ptr32(search)[0] = ptr32(search)[0] + 8
             ptr32(search)[3] = ptr32(search)[3] + 1
             ptr16(row)[0] = 0
-            ptr16(ptr32(r1)[33] + r1)[r2 >> 3] = 0
+            ptr16(ptr32(r1)[34] + r1)[r2 >> 3] = 0
             if rank_2 > latest:
                 latest = rank_2
     frequent = 0
     candidates = 0
-    cells_2 = ptr32(r1)[34] + r1
+    cells_2 = ptr32(r1)[35] + r1
     while touched:
         touched = touched - 1
         item_2 = ptr16(cells_2)[touched]
@@ -345,7 +341,7 @@ def visit(r1: int, r2: int, r3: int, end_argument: int, count_argument: int, ran
         if ptr16(r2)[0] < min_count:
             ptr16(r2)[0] = 0
             continue
-        if ptr16(ptr32(r1)[33] + r1)[item_2 >> 3] < rank:
+        if ptr16(ptr32(r1)[34] + r1)[item_2 >> 3] < rank:
             candidates = candidates + 1
         else:
             ptr16(r2)[0] = 0
@@ -363,13 +359,15 @@ def visit(r1: int, r2: int, r3: int, end_argument: int, count_argument: int, ran
         else:
             ptr16(r2)[0] = 0
         frequent = frequent + 1
-    listed = frequent if frequent < 31 else 31
-    items_2 = search + 16
+    if frequent < 31:
+        listed = frequent
+    else:
+        listed = 31
+    r3 = search + 16
     r2 = listed
     while r2:
         r2 = r2 - 1
-        r3 = ptr16(items_2)[r2]
-        ptr16(r1)[r3] = 0
+        ptr16(r1)[ptr16(r3)[r2]] = 0
     if latest > rank:
         return 0
     if candidates and ptr32(search)[3] + candidates >= min_size:
@@ -387,8 +385,7 @@ def visit(r1: int, r2: int, r3: int, end_argument: int, count_argument: int, ran
             count_7 = end
             while count_7:
                 count_7 = count_7 - 1
-                r2 = ptr16(cells_4)[count_7]
-                line = r2 * 4 + ptr32(r1)[0] + r1
+                line = ptr16(cells_4)[count_7] * 4 + ptr32(r1)[0] + r1
                 mask = 0
                 r2 = ptr32(line)[0]
                 r3 = ptr16(line)[6]
@@ -396,17 +393,16 @@ def visit(r1: int, r2: int, r3: int, end_argument: int, count_argument: int, ran
                     if r2:
                         bit_2 = -r2 & r2
                         r2 = bit_2 ^ r2
-                        item_5 = ptr16(r1 + 192)[bit_2 * 125613361 >> 27 & 31]
+                        item_5 = ptr16(r1 + 200)[bit_2 * 125613361 >> 27 & 31]
                     else:
                         r3 = r3 - 1
                         item_5 = ptr16(line + 14)[r3]
                     mask = 1 << ptr16(r1)[item_5] | mask
                 ptr32(line)[1] = mask & -2
-            r3 = search + 16
+            r2 = search + 16
             while listed:
                 listed = listed - 1
-                r2 = ptr16(r3)[listed]
-                ptr16(r1)[r2] = 0
+                ptr16(r1)[ptr16(r2)[listed]] = 0
             r2 = (2 << candidates) - 2
             r1 = ptr32(search)[1] + search + 144
             ptr32(r1)[0] = end
@@ -428,8 +424,7 @@ def visit(r1: int, r2: int, r3: int, end_argument: int, count_argument: int, ran
     while search + 656 ^ r1:
         r1 = r1 - 8
         if ptr16(r1)[0]:
-            r2 = ptr16(r1)[0]
-            ptr16(found + 12)[ptr32(found)[2]] = r2
+            ptr16(found + 12)[ptr32(found)[2]] = ptr16(r1)[0]
             ptr32(found)[2] = ptr32(found)[2] + 1
     return count if ptr32(search)[3] >= min_size else 0
 narrow_core.visit = visit

@@ -8,462 +8,460 @@ narrow_core.LOSSY_UNIT = 256
 
 @micropython.viper
 def add_line(r1: int, r2: int, r3: int) -> int:
-    memory = r1
-    ref = r2
-    r1 = r3
-    line = ref * 4 + ptr32(memory)[0] + memory
-    ptr16(line)[2] = r1
+    line = r2 * 4 + ptr32(r1)[0] + r1
+    ptr16(line)[2] = r3
     size = 0
     mask = ptr32(line)[0]
     listed = ptr16(line)[6]
     while mask or listed:
         if mask:
-            r1 = -mask & mask
-            mask = mask ^ r1
-            item = ptr16(memory + 192)[r1 * 125613361 >> 27 & 31]
+            r2 = -mask & mask
+            mask = mask ^ r2
+            item = ptr16(r1 + 200)[r2 * 125613361 >> 27 & 31]
         else:
             listed = listed - 1
             item = ptr16(line + 14)[listed]
-        ptr16(item * 2 + memory)[0] = 1
-        r3 = memory + 256
-        r1 = size
-        row = item * 2 + memory
-        while r1:
-            r2 = ptr16(r3)[r1 - 1]
-            if not ptr16(r2 * 2 + memory)[2] > ptr16(row)[2]:
+        ptr16(r1)[item] = 1
+        items = r1 + 264
+        r2 = size
+        row = item * 2 + r1
+        while r2:
+            r3 = ptr16(items)[r2 - 1]
+            if not ptr16(r3 * 2 + r1)[2] > ptr16(row)[2]:
                 break
-            ptr16(r3)[r1] = r2
-            r1 = r1 - 1
-        ptr16(r3)[r1] = item
+            ptr16(items)[r2] = r3
+            r2 = r2 - 1
+        ptr16(items)[r2] = item
         size = size + 1
-    ptr32(memory)[31] = size
-    if not ptr32(memory)[31]:
-        r2 = 0
+    ptr32(r1)[32] = size
+    if not ptr32(r1)[32]:
+        r3 = 0
     else:
-        r1 = -1
-        if ptr32(memory)[26]:
-            ptr32(memory)[26] = ptr32(memory)[26] - 1
-        elif not ptr32(memory)[28] and ptr32(memory)[3] and (not ptr32(memory)[27]) and (ptr32(memory)[31] <= 31) and (ptr32(memory)[17] * 3 > ptr32(memory)[19]):
-            r1 = int(add_by_projection(memory, ref))
-        if not r1 ^ -2:
-            r2 = 2
-        elif r1 ^ -1:
-            if r1 * 8 >= ptr32(memory)[19]:
-                ptr32(memory)[43] = 0
-            elif ptr32(memory)[43] ^ 14:
-                ptr32(memory)[43] = ptr32(memory)[43] + 1
-            ptr32(memory)[26] = 1 << ptr32(memory)[43] >> 4
+        met_2 = -1
+        if ptr32(r1)[27]:
+            ptr32(r1)[27] = ptr32(r1)[27] - 1
+        elif not ptr32(r1)[29] and ptr32(r1)[3] and (not ptr32(r1)[28]) and (ptr32(r1)[32] <= 31) and (ptr32(r1)[18] * 8 > ptr32(r1)[20]):
+            r3 = ptr32(r1)[2] + r1
             r2 = 0
-        else:
-            r1 = 0
-            if not ptr32(memory)[28] or ptr32(memory)[27]:
-                r3 = 0
-            else:
-                r2 = ptr16(ptr16(memory)[128] * 2 + memory)[3]
-                r3 = 0
-                cells = memory + 256
-                count_2 = ptr32(memory)[31]
-                end = count_2 * 2 + cells
-                while cells ^ end:
-                    r3 = ptr16(cells)[0]
-                    cells = cells + 2
-                    while r2 and ptr16(r2 * 12 + memory)[2] ^ r3:
-                        r2 = ptr16(r2 * 12 + memory)[4]
-                    if not r2:
-                        r3 = 0
-                        break
-                    r3 = ptr32(r2 * 12 + memory)[0]
-                    r2 = ptr16(r2 * 12 + memory)[3]
-            if not r3:
-                stamp_2 = ptr16(line)[2]
-                r1 = 0
-                cells_2 = memory + 256
-                r2 = ptr32(memory)[31]
-                end_2 = r2 * 2 + cells_2
-                while cells_2 ^ end_2:
-                    value_3 = ptr16(cells_2)[0]
-                    cells_2 = cells_2 + 2
-                    slot = value_3 * 2 + memory + 8
-                    while ptr16(slot)[0]:
-                        r2 = ptr16(slot)[0]
-                        node = r2 * 12 + memory
-                        if ptr16(node)[2]:
-                            slot = node + 10
-                            if not ptr16(node)[2] ^ value_3 and (not r1):
-                                value_4 = ptr32(memory)[7] + memory
-                                bottom = value_4
-                                sibling = 0
-                                value_8 = 0
-                                while 1:
-                                    r3 = r2 * 12 + memory
-                                    item_5 = ptr16(r3)[2] & -2
-                                    r1 = value_8
-                                    if ptr16(item_5 * 2 + memory)[0]:
-                                        ptr16(r3)[2] = item_5 | 1
-                                        row_2 = item_5 * 2 + memory
-                                        slot_2 = value_8 * 12 + memory + 6 if value_8 else row_2 + 6
-                                        r1 = ptr16(slot_2)[0]
-                                        while r1:
-                                            r2 = r1 * 12 + memory
-                                            other = ptr16(r2)[2] & -2
-                                            if not other ^ item_5:
-                                                break
-                                            if ptr16(other * 2 + memory)[2] > ptr16(row_2)[2]:
-                                                r1 = 0
-                                            else:
-                                                slot_2 = r2 + 8
-                                                r1 = ptr16(slot_2)[0]
-                                        else:
-                                            r1 = ptr32(memory)[16]
-                                            if r1:
-                                                r2 = r1 * 12 + memory
-                                                ptr32(memory)[16] = ptr16(r2)[5]
-                                                ptr32(memory)[17] = ptr32(memory)[17] + 1
-                                                ptr16(r2)[5] = ptr16(row_2)[4]
-                                                ptr16(row_2)[4] = r1
-                                            if r1:
-                                                r2 = r1 * 12 + memory
-                                                ptr16(r2)[2] = item_5 | 1 if value_8 else item_5
-                                                ptr16(r2)[4] = ptr16(slot_2)[0]
-                                                ptr16(slot_2)[0] = r1
-                                        if not r1:
-                                            r1 = 2
-                                            break
-                                    if ptr32(r3)[0]:
-                                        r2 = r1 * 12 + memory
-                                        if not ptr32(memory)[28]:
-                                            stamp_3 = ptr16(r3)[1] if ptr16(r3)[1] < stamp_2 else stamp_2
-                                            if ptr16(r2)[1] < stamp_3:
-                                                ptr16(r2)[1] = stamp_3
-                                            if ptr16(r3)[0] > ptr16(r2)[0]:
-                                                ptr16(r2)[0] = ptr16(r3)[0]
-                                        elif uint(ptr32(r3)[0]) > uint(ptr32(r2)[0]):
-                                            ptr32(r2)[0] = ptr32(r3)[0]
-                                    if ptr16(r3)[3]:
-                                        if sibling:
-                                            ptr32(value_4)[0] = sibling
-                                            ptr32(value_4)[1] = value_8
-                                            value_4 = value_4 + 8
-                                        r2 = ptr16(r3)[3]
-                                        value_8 = r1
-                                    elif sibling:
-                                        r2 = sibling
-                                    elif value_4 ^ bottom:
-                                        value_4 = value_4 - 8
-                                        r2 = ptr32(value_4)[0]
-                                        value_8 = ptr32(value_4)[1]
-                                    else:
-                                        r1 = 0
+            cells = r1 + 264
+            count_2 = ptr32(r1)[32]
+            while count_2:
+                count_2 = count_2 - 1
+                row_2 = ptr16(cells)[count_2] * 2 + r1
+                if ptr16(row_2)[1] & 31:
+                    ptr16(row_2)[0] = ptr16(row_2)[1] & 31
+                else:
+                    r2 = r2 + 1
+                    while ptr32(line)[0] >> r2 & 1:
+                        r2 = r2 + 1
+                    ptr16(row_2)[0] = r2
+            end_2 = ptr32(r1)[3] >> 3
+            start = ptr32(r1)[5] + r1
+            at = ptr32(r1)[19] * 2 + start
+            stamp_2 = ptr32(r1)[21] + 1
+            oldest = stamp_2 - ptr32(r1)[20]
+            while stamp_2 ^ oldest:
+                if not at ^ start:
+                    at = ptr32(r1)[6] * 2 + at
+                at = at - 2
+                stamp_2 = stamp_2 - 1
+                line_2 = ptr16(at)[0] * 4 + ptr32(r1)[0] + r1
+                if not ptr16(line_2)[2] ^ stamp_2:
+                    itemset = ptr32(line_2)[0] & ptr32(line)[0]
+                    if ptr16(line)[6]:
+                        r2 = ptr16(line_2)[6] * 2 + line_2 + 14
+                        if ptr16(line_2)[6] & 1:
+                            r2 = r2 - 2
+                            itemset = 1 << ptr16(r1)[ptr16(r2)[0]] | itemset
+                        first = line_2 + 14
+                        while first ^ r2:
+                            r2 = r2 - 4
+                            itemset = 1 << ptr16(r1)[ptr16(r2)[0]] | itemset
+                            itemset = 1 << ptr16(r1)[ptr16(r2)[1]] | itemset
+                        itemset = itemset & -2
+                    if not itemset:
+                        continue
+                    offset = ptr16((itemset * 747796405 >> 21 & ptr32(r1)[4]) + r3)[0]
+                    while offset and ptr32(offset + r3)[0] ^ itemset:
+                        offset = ptr16(offset + r3)[4]
+                    if not offset:
+                        offset = end_2
+                        stamp_3 = ptr16(line_2)[2]
+                        first_2 = (ptr32(r1)[3] >> 3) + r3
+                        partner = end_2 + r3
+                        untried = itemset
+                        while untried:
+                            r2 = -untried & untried
+                            untried = untried ^ r2
+                            if itemset ^ r2:
+                                itemset_3 = itemset ^ r2
+                                r2 = ptr16((itemset_3 * 747796405 >> 21 & ptr32(r1)[4]) + r3)[0]
+                                while r2 and ptr32(r2 + r3)[0] ^ itemset_3:
+                                    r2 = ptr16(r2 + r3)[4]
+                                if not r2:
+                                    r2 = 0
+                                    break
+                        else:
+                            r2 = 1
+                        if r2:
+                            partner = first_2
+                        new = itemset
+                        while new:
+                            r2 = end_2 + r3
+                            bucket = (new * 747796405 >> 21 & ptr32(r1)[4]) + r3
+                            ptr32(r2)[0] = new
+                            ptr16(r2)[2] = stamp_3
+                            ptr16(r2)[3] = 0
+                            ptr32(r2)[3] = 0
+                            ptr16(r2)[4] = ptr16(bucket)[0]
+                            ptr16(bucket)[0] = end_2
+                            end_2 = end_2 + 16
+                            if not ptr32(r1)[3] ^ end_2:
+                                break
+                            new = 0
+                            while partner ^ first_2:
+                                partner = partner - 16
+                                common = ptr32(partner)[0] & itemset
+                                if common:
+                                    r2 = ptr16((common * 747796405 >> 21 & ptr32(r1)[4]) + r3)[0]
+                                    while r2 and ptr32(r2 + r3)[0] ^ common:
+                                        r2 = ptr16(r2 + r3)[4]
+                                    if not r2:
+                                        new = common
                                         break
-                                    sibling = ptr16(r2 * 12 + memory)[4]
-                            ptr16(node)[2] = value_3
-                        else:
-                            ptr16(slot)[0] = ptr16(node)[5]
-                            ptr16(node)[5] = ptr32(memory)[16]
-                            ptr32(memory)[16] = r2
-            r2 = 0
-            if not r1:
-                r2 = 0
-                cells_3 = memory + 256
-                r1 = ptr32(memory)[31]
-                end_3 = r1 * 2 + cells_3
-                while cells_3 ^ end_3:
-                    value_9 = ptr16(cells_3)[0]
-                    cells_3 = cells_3 + 2
-                    row_3 = value_9 * 2 + memory
-                    r3 = r2 * 12 + memory + 6 if r2 else row_3 + 6
-                    r2 = ptr16(r3)[0]
-                    while r2:
-                        r1 = r2 * 12 + memory
-                        other_2 = ptr16(r1)[2]
-                        if not other_2 ^ value_9:
+                        if not ptr32(r1)[3] ^ end_2:
                             break
-                        if ptr16(other_2 * 2 + memory)[2] > ptr16(row_3)[2]:
-                            r2 = 0
-                        else:
-                            r3 = r1 + 8
-                            r2 = ptr16(r3)[0]
-                    else:
-                        r2 = ptr32(memory)[16]
-                        if r2:
-                            r1 = r2 * 12 + memory
-                            ptr32(memory)[16] = ptr16(r1)[5]
-                            ptr32(memory)[17] = ptr32(memory)[17] + 1
-                            ptr16(r1)[5] = ptr16(row_3)[4]
-                            ptr16(row_3)[4] = r2
-                        if r2:
-                            r1 = r2 * 12 + memory
-                            ptr16(r1)[2] = value_9
-                            ptr16(r1)[4] = ptr16(r3)[0]
-                            ptr16(r3)[0] = r2
-                    if not r2:
-                        break
-            if not r2:
-                r2 = 2
-            else:
-                r1 = r2 * 12 + memory
-                if not ptr32(memory)[28]:
-                    if ptr16(line)[2] > ptr16(r1)[1]:
-                        ptr16(r1)[1] = ptr16(line)[2]
-                elif not ptr32(r1)[0]:
-                    ptr32(r1)[0] = ptr32(memory)[44] << 8 | ptr32(memory)[45]
-                change = (ptr16(line)[3] - 32768) * ptr32(memory)[29]
-                r1 = ptr32(memory)[7] + memory
-                bottom_2 = r1
-                cells_4 = memory + 256
-                count_5 = ptr32(memory)[31]
-                while count_5:
-                    count_5 = count_5 - 1
-                    r2 = ptr16(cells_4)[count_5]
-                    r2 = r2 * 2 + memory
-                    r3 = ptr16(r2)[3]
-                    value_12 = 0
-                    while r3:
-                        r2 = r3 * 12 + memory
-                        mark = ptr16(ptr16(r2)[2] * 2 + memory)[0]
+                    ptr16(offset + r3)[3] = ptr16(line_2)[4] - ptr16(line_2)[3] + ptr16(offset + r3)[3] + 32768
+            overflowed = int(ptr32(r1)[3] == end_2)
+            if not overflowed:
+                value = ptr32(r1)[7] + r1
+                bottom = value
+                cells_2 = r1 + 264
+                count_3 = ptr32(r1)[32]
+                while count_3:
+                    count_3 = count_3 - 1
+                    r2 = ptr16(ptr16(cells_2)[count_3] * 2 + r1)[3]
+                    value_3 = 0
+                    while r2:
+                        node = r2 * 12 + r1
+                        mark = ptr16(r1)[ptr16(node)[2]]
                         if mark:
-                            if ptr16(r2)[4]:
-                                link_11 = ptr16(r2)[4]
-                                ptr32(r1)[0] = link_11
-                                ptr32(r1)[1] = value_12
-                                r1 = r1 + 8
-                            value_12 = 1 << mark | value_12
-                            if ptr32(r2)[0]:
-                                r3 = value_12
-                                ptr32(r2)[0] = ptr32(r2)[0] + change
-                            r3 = ptr16(r2)[3]
+                            if ptr16(node)[4]:
+                                ptr32(value)[0] = ptr16(node)[4]
+                                ptr32(value)[1] = value_3
+                                value = value + 8
+                            value_3 = 1 << mark | value_3
+                            if ptr32(node)[0]:
+                                link_3 = r2
+                                itemset_5 = value_3
+                                r2 = ptr16((itemset_5 * 747796405 >> 21 & ptr32(r1)[4]) + r3)[0]
+                                while r2 and ptr32(r2 + r3)[0] ^ itemset_5:
+                                    r2 = ptr16(r2 + r3)[4]
+                                ptr32(r2 + r3)[3] = link_3
+                            r2 = ptr16(node)[3]
                         else:
-                            r3 = ptr16(r2)[4]
-                        if not r3 and bottom_2 ^ r1:
-                            r1 = r1 - 8
-                            r3 = ptr32(r1)[0]
-                            value_12 = ptr32(r1)[1]
+                            r2 = ptr16(node)[4]
+                        if not r2 and value ^ bottom:
+                            value = value - 8
+                            r2 = ptr32(value)[0]
+                            value_3 = ptr32(value)[1]
+            r2 = (ptr32(r1)[3] >> 3) + r3
+            entry_2 = end_2 + r3
+            while entry_2 ^ r2:
+                entry_2 = entry_2 - 16
+                ptr16((ptr32(entry_2)[0] * 747796405 >> 21 & ptr32(r1)[4]) + r3)[0] = 0
+            if overflowed:
+                met_2 = -1
+            else:
+                weighted = 0
+                first_4 = (ptr32(r1)[3] >> 3) + r3
+                entry_2 = end_2 + r3
+                while entry_2 ^ first_4:
+                    entry_2 = entry_2 - 16
+                    if ptr16(entry_2)[3]:
+                        ptr16(entry_2)[5] = weighted
+                        weighted = entry_2 - r3
+                    if not ptr32(entry_2)[3]:
+                        itemset_6 = ptr32(entry_2)[0]
+                        r2 = 0
+                        cells_3 = r1 + 264
+                        end_4 = ptr32(r1)[32] * 2 + cells_3
+                        while cells_3 ^ end_4:
+                            value_4 = ptr16(cells_3)[0]
+                            cells_3 = cells_3 + 2
+                            if itemset_6 >> ptr16(r1)[value_4] & 1:
+                                row_4 = value_4 * 2 + r1
+                                if r2:
+                                    slot = r2 * 12 + r1 + 6
+                                else:
+                                    slot = row_4 + 6
+                                r2 = ptr16(slot)[0]
+                                while r2:
+                                    node_2 = r2 * 12 + r1
+                                    other = ptr16(node_2)[2]
+                                    if not other ^ value_4:
+                                        break
+                                    if ptr16(other * 2 + r1)[2] > ptr16(row_4)[2]:
+                                        r2 = 0
+                                    else:
+                                        slot = node_2 + 8
+                                        r2 = ptr16(slot)[0]
+                                else:
+                                    r2 = ptr32(r1)[17]
+                                    if r2:
+                                        node_3 = r2 * 12 + r1
+                                        ptr32(r1)[17] = ptr16(node_3)[5]
+                                        ptr32(r1)[18] = ptr32(r1)[18] + 1
+                                        ptr16(node_3)[5] = ptr16(row_4)[4]
+                                        ptr16(row_4)[4] = r2
+                                    if r2:
+                                        node_2 = r2 * 12 + r1
+                                        ptr16(node_2)[2] = value_4
+                                        ptr16(node_2)[4] = ptr16(slot)[0]
+                                        ptr16(slot)[0] = r2
+                                if not r2:
+                                    break
+                        if not r2:
+                            met_2 = -2
+                            break
+                        ptr32(entry_2)[3] = r2
+                else:
+                    met_2 = 0
+                    first_5 = (ptr32(r1)[3] >> 3) + r3
+                    entry_5 = end_2 + r3
+                    while entry_5 ^ first_5:
+                        entry_5 = entry_5 - 16
+                        met_2 = ptr16(entry_5)[3] + met_2
+                        node_4 = ptr32(entry_5)[3] * 12 + r1
+                        count_6 = ptr16(node_4)[0]
+                        if not count_6:
+                            r2 = weighted
+                            itemset_7 = ptr32(entry_5)[0]
+                            count_6 = 0
+                            while r2:
+                                r2 = r2 + r3
+                                count_6 = int(ptr32(r2)[0] & itemset_7 == itemset_7) * ptr16(r2)[3] + count_6
+                                r2 = ptr16(r2)[5]
+                        ptr16(node_4)[0] = ptr16(line)[3] + count_6 - 32768
+                        if ptr16(entry_5)[2] < ptr16(line)[2]:
+                            r2 = ptr16(entry_5)[2]
+                        else:
+                            r2 = ptr16(line)[2]
+                        if ptr16(node_4)[1] < r2:
+                            ptr16(node_4)[1] = r2
+        if not met_2 ^ -2:
+            r3 = 2
+        elif met_2 ^ -1:
+            if met_2 * 8 >= ptr32(r1)[20]:
+                ptr32(r1)[45] = 0
+            elif ptr32(r1)[45] ^ 14:
+                ptr32(r1)[45] = ptr32(r1)[45] + 1
+            ptr32(r1)[27] = 1 << ptr32(r1)[45] >> 4
+            r3 = 0
+        else:
+            r2 = 0
+            if not ptr32(r1)[29] or ptr32(r1)[28]:
+                value_5 = 0
+            else:
+                r3 = ptr16(ptr16(r1)[132] * 2 + r1)[3]
+                value_5 = 0
+                cells_4 = r1 + 264
+                end_5 = ptr32(r1)[32] * 2 + cells_4
+                while cells_4 ^ end_5:
+                    value_6 = ptr16(cells_4)[0]
+                    cells_4 = cells_4 + 2
+                    while r3 and ptr16(r3 * 12 + r1)[2] ^ value_6:
+                        r3 = ptr16(r3 * 12 + r1)[4]
+                    if not r3:
+                        value_5 = 0
+                        break
+                    value_5 = ptr32(r3 * 12 + r1)[0]
+                    r3 = ptr16(r3 * 12 + r1)[3]
+            if not value_5:
+                stamp_5 = ptr16(line)[2]
                 r2 = 0
-            ptr32(memory)[27] = int(r2 != 0)
-    items_2 = memory + 256
-    r1 = ptr32(memory)[31]
-    while r1:
-        r1 = r1 - 1
-        r3 = ptr16(items_2)[r1]
-        ptr16(r3 * 2 + memory)[0] = 0
-    if r2:
+                cells_5 = r1 + 264
+                end_6 = ptr32(r1)[32] * 2 + cells_5
+                while cells_5 ^ end_6:
+                    value_7 = ptr16(cells_5)[0]
+                    cells_5 = cells_5 + 2
+                    slot_2 = value_7 * 2 + r1 + 8
+                    while ptr16(slot_2)[0]:
+                        r3 = ptr16(slot_2)[0]
+                        node_5 = r3 * 12 + r1
+                        if ptr16(node_5)[2]:
+                            slot_2 = node_5 + 10
+                            if not ptr16(node_5)[2] ^ value_7 and (not r2):
+                                value_8 = ptr32(r1)[7] + r1
+                                bottom_2 = value_8
+                                sibling = 0
+                                value_12 = 0
+                                while 1:
+                                    node_6 = r3 * 12 + r1
+                                    item_8 = ptr16(node_6)[2] & -2
+                                    r2 = value_12
+                                    if ptr16(r1)[item_8]:
+                                        ptr16(node_6)[2] = item_8 | 1
+                                        row_5 = item_8 * 2 + r1
+                                        if value_12:
+                                            slot_3 = value_12 * 12 + r1 + 6
+                                        else:
+                                            slot_3 = row_5 + 6
+                                        r2 = ptr16(slot_3)[0]
+                                        while r2:
+                                            r3 = r2 * 12 + r1
+                                            other_2 = ptr16(r3)[2] & -2
+                                            if not other_2 ^ item_8:
+                                                break
+                                            if ptr16(other_2 * 2 + r1)[2] > ptr16(row_5)[2]:
+                                                r2 = 0
+                                            else:
+                                                slot_3 = r3 + 8
+                                                r2 = ptr16(slot_3)[0]
+                                        else:
+                                            r2 = ptr32(r1)[17]
+                                            if r2:
+                                                r3 = r2 * 12 + r1
+                                                ptr32(r1)[17] = ptr16(r3)[5]
+                                                ptr32(r1)[18] = ptr32(r1)[18] + 1
+                                                ptr16(r3)[5] = ptr16(row_5)[4]
+                                                ptr16(row_5)[4] = r2
+                                            if r2:
+                                                r3 = r2 * 12 + r1
+                                                if value_12:
+                                                    ptr16(r3)[2] = item_8 | 1
+                                                else:
+                                                    ptr16(r3)[2] = item_8
+                                                ptr16(r3)[4] = ptr16(slot_3)[0]
+                                                ptr16(slot_3)[0] = r2
+                                        if not r2:
+                                            r2 = 2
+                                            break
+                                    if ptr32(node_6)[0]:
+                                        r3 = r2 * 12 + r1
+                                        if not ptr32(r1)[29]:
+                                            if ptr16(node_6)[1] < stamp_5:
+                                                stamp_6 = ptr16(node_6)[1]
+                                            else:
+                                                stamp_6 = stamp_5
+                                            if ptr16(r3)[1] < stamp_6:
+                                                ptr16(r3)[1] = stamp_6
+                                            if ptr16(node_6)[0] > ptr16(r3)[0]:
+                                                ptr16(r3)[0] = ptr16(node_6)[0]
+                                        elif uint(ptr32(node_6)[0]) > uint(ptr32(r3)[0]):
+                                            ptr32(r3)[0] = ptr32(node_6)[0]
+                                    if ptr16(node_6)[3]:
+                                        if sibling:
+                                            ptr32(value_8)[0] = sibling
+                                            ptr32(value_8)[1] = value_12
+                                            value_8 = value_8 + 8
+                                        r3 = ptr16(node_6)[3]
+                                        value_12 = r2
+                                    elif sibling:
+                                        r3 = sibling
+                                    elif value_8 ^ bottom_2:
+                                        value_8 = value_8 - 8
+                                        r3 = ptr32(value_8)[0]
+                                        value_12 = ptr32(value_8)[1]
+                                    else:
+                                        r2 = 0
+                                        break
+                                    sibling = ptr16(r3 * 12 + r1)[4]
+                            ptr16(node_5)[2] = value_7
+                        else:
+                            ptr16(slot_2)[0] = ptr16(node_5)[5]
+                            ptr16(node_5)[5] = ptr32(r1)[17]
+                            ptr32(r1)[17] = r3
+            r3 = 0
+            if not r2:
+                r3 = 0
+                cells_6 = r1 + 264
+                end_7 = ptr32(r1)[32] * 2 + cells_6
+                while cells_6 ^ end_7:
+                    value_13 = ptr16(cells_6)[0]
+                    cells_6 = cells_6 + 2
+                    row_6 = value_13 * 2 + r1
+                    if r3:
+                        slot_4 = r3 * 12 + r1 + 6
+                    else:
+                        slot_4 = row_6 + 6
+                    r3 = ptr16(slot_4)[0]
+                    while r3:
+                        r2 = r3 * 12 + r1
+                        other_3 = ptr16(r2)[2]
+                        if not other_3 ^ value_13:
+                            break
+                        if ptr16(other_3 * 2 + r1)[2] > ptr16(row_6)[2]:
+                            r3 = 0
+                        else:
+                            slot_4 = r2 + 8
+                            r3 = ptr16(slot_4)[0]
+                    else:
+                        r3 = ptr32(r1)[17]
+                        if r3:
+                            r2 = r3 * 12 + r1
+                            ptr32(r1)[17] = ptr16(r2)[5]
+                            ptr32(r1)[18] = ptr32(r1)[18] + 1
+                            ptr16(r2)[5] = ptr16(row_6)[4]
+                            ptr16(row_6)[4] = r3
+                        if r3:
+                            r2 = r3 * 12 + r1
+                            ptr16(r2)[2] = value_13
+                            ptr16(r2)[4] = ptr16(slot_4)[0]
+                            ptr16(slot_4)[0] = r3
+                    if not r3:
+                        break
+            if not r3:
+                r3 = 2
+            else:
+                r2 = r3 * 12 + r1
+                if not ptr32(r1)[29]:
+                    if ptr16(line)[2] > ptr16(r2)[1]:
+                        ptr16(r2)[1] = ptr16(line)[2]
+                elif not ptr32(r2)[0]:
+                    ptr32(r2)[0] = ptr32(r1)[46] << 8 | ptr32(r1)[47]
+                change = (ptr16(line)[3] - 32768) * ptr32(r1)[30]
+                r2 = ptr32(r1)[7] + r1
+                bottom_3 = r2
+                cells_7 = r1 + 264
+                count_10 = ptr32(r1)[32]
+                while count_10:
+                    count_10 = count_10 - 1
+                    value_15 = ptr16(ptr16(cells_7)[count_10] * 2 + r1)[3]
+                    value_16 = 0
+                    while value_15:
+                        r3 = value_15 * 12 + r1
+                        mark_2 = ptr16(r1)[ptr16(r3)[2]]
+                        if mark_2:
+                            if ptr16(r3)[4]:
+                                ptr32(r2)[0] = ptr16(r3)[4]
+                                ptr32(r2)[1] = value_16
+                                r2 = r2 + 8
+                            value_16 = 1 << mark_2 | value_16
+                            if ptr32(r3)[0]:
+                                _link = value_15
+                                _itemset = value_16
+                                ptr32(r3)[0] = ptr32(r3)[0] + change
+                            value_15 = ptr16(r3)[3]
+                        else:
+                            value_15 = ptr16(r3)[4]
+                        if not value_15 and bottom_3 ^ r2:
+                            r2 = r2 - 8
+                            value_15 = ptr32(r2)[0]
+                            value_16 = ptr32(r2)[1]
+                r3 = 0
+            ptr32(r1)[28] = int(r3 != 0)
+    items_2 = r1 + 264
+    r2 = ptr32(r1)[32]
+    while r2:
+        r2 = r2 - 1
+        ptr16(r1)[ptr16(items_2)[r2]] = 0
+    if r3:
         ptr16(line)[2] = 0
     else:
         ptr16(line)[3] = 32768
-    return r2
+    return r3
 narrow_core.add_line = add_line
-
-@micropython.viper
-def add_by_projection(r1: int, r2: int) -> int:
-    r3 = 0
-    r3 = r1
-    r1 = r2
-    line = r1 * 4 + ptr32(r3)[0] + r3
-    r2 = ptr32(r3)[2] + r3
-    r1 = 0
-    cells = r3 + 256
-    count = ptr32(r3)[31]
-    while count:
-        count = count - 1
-        item = ptr16(cells)[count]
-        row = item * 2 + r3
-        if ptr16(row)[1] & 31:
-            ptr16(row)[0] = ptr16(row)[1] & 31
-        else:
-            r1 = r1 + 1
-            while ptr32(line)[0] >> r1 & 1:
-                r1 = r1 + 1
-            ptr16(row)[0] = r1
-    end_2 = ptr32(r3)[3] >> 3
-    stamp = ptr32(r3)[20] + 1
-    start = ptr32(r3)[5] + r3
-    at = ptr32(r3)[18] * 2 + start
-    left = ptr32(r3)[19]
-    while left:
-        left = left - 1
-        if not at ^ start:
-            at = ptr32(r3)[6] * 2 + at
-        at = at - 2
-        r1 = ptr16(at)[0]
-        stamp = stamp - 1
-        line_2 = r1 * 4 + ptr32(r3)[0] + r3
-        if ptr16(line_2)[2] ^ stamp:
-            continue
-        itemset = ptr32(line_2)[0] & ptr32(line)[0]
-        if ptr16(line)[6]:
-            cells_2 = line_2 + 14
-            r1 = ptr16(line_2)[6]
-            while r1:
-                r1 = r1 - 1
-                item_2 = ptr16(cells_2)[r1]
-                itemset = 1 << ptr16(r3)[item_2] | itemset
-            itemset = itemset & -2
-        if not itemset:
-            continue
-        offset = ptr16((itemset * 747796405 >> ptr32(r3)[4] & (ptr32(r3)[3] >> 3) - 2) + r2)[0]
-        while offset and ptr32(offset + r2)[0] ^ itemset:
-            offset = ptr16(offset + r2)[4]
-        if not offset:
-            offset = end_2
-            first = (ptr32(r3)[3] >> 3) + r2
-            partner = end_2 + r2
-            untried = itemset
-            while untried:
-                r1 = -untried & untried
-                untried = untried ^ r1
-                if itemset ^ r1:
-                    itemset_3 = itemset ^ r1
-                    r1 = ptr16((itemset_3 * 747796405 >> ptr32(r3)[4] & (ptr32(r3)[3] >> 3) - 2) + r2)[0]
-                    while r1 and ptr32(r1 + r2)[0] ^ itemset_3:
-                        r1 = ptr16(r1 + r2)[4]
-                    if not r1:
-                        r1 = 0
-                        break
-            else:
-                r1 = 1
-            if r1:
-                partner = first
-            new = itemset
-            while new:
-                r1 = end_2 + r2
-                bucket = (new * 747796405 >> ptr32(r3)[4] & (ptr32(r3)[3] >> 3) - 2) + r2
-                ptr32(r1)[0] = new
-                ptr16(r1)[2] = stamp
-                ptr16(r1)[3] = 0
-                ptr32(r1)[3] = 0
-                ptr16(r1)[4] = ptr16(bucket)[0]
-                ptr16(bucket)[0] = end_2
-                end_2 = end_2 + 16
-                if not ptr32(r3)[3] ^ end_2:
-                    break
-                new = 0
-                while partner ^ first:
-                    partner = partner - 16
-                    common = ptr32(partner)[0] & itemset
-                    if common:
-                        r1 = ptr16((common * 747796405 >> ptr32(r3)[4] & (ptr32(r3)[3] >> 3) - 2) + r2)[0]
-                        while r1 and ptr32(r1 + r2)[0] ^ common:
-                            r1 = ptr16(r1 + r2)[4]
-                        if not r1:
-                            new = common
-                            break
-            if not ptr32(r3)[3] ^ end_2:
-                break
-        ptr16(offset + r2)[3] = ptr16(line_2)[4] - ptr16(line_2)[3] + ptr16(offset + r2)[3] + 32768
-    overflowed = int(ptr32(r3)[3] == end_2)
-    if not overflowed:
-        value = ptr32(r3)[7] + r3
-        bottom = value
-        cells_3 = r3 + 256
-        count_3 = ptr32(r3)[31]
-        while count_3:
-            count_3 = count_3 - 1
-            r1 = ptr16(cells_3)[count_3]
-            r1 = r1 * 2 + r3
-            r1 = ptr16(r1)[3]
-            value_3 = 0
-            while r1:
-                node = r1 * 12 + r3
-                mark = ptr16(r3)[ptr16(node)[2]]
-                if mark:
-                    if ptr16(node)[4]:
-                        link_2 = ptr16(node)[4]
-                        ptr32(value)[0] = link_2
-                        ptr32(value)[1] = value_3
-                        value = value + 8
-                    value_3 = 1 << mark | value_3
-                    if ptr32(node)[0]:
-                        link_3 = r1
-                        itemset_5 = value_3
-                        r1 = ptr16((itemset_5 * 747796405 >> ptr32(r3)[4] & (ptr32(r3)[3] >> 3) - 2) + r2)[0]
-                        while r1 and ptr32(r1 + r2)[0] ^ itemset_5:
-                            r1 = ptr16(r1 + r2)[4]
-                        ptr32(r1 + r2)[3] = link_3
-                    r1 = ptr16(node)[3]
-                else:
-                    r1 = ptr16(node)[4]
-                if not r1 and value ^ bottom:
-                    value = value - 8
-                    r1 = ptr32(value)[0]
-                    value_3 = ptr32(value)[1]
-    r1 = (ptr32(r3)[3] >> 3) + r2
-    entry_2 = end_2 + r2
-    while entry_2 ^ r1:
-        entry_2 = entry_2 - 16
-        ptr16((ptr32(entry_2)[0] * 747796405 >> ptr32(r3)[4] & (ptr32(r3)[3] >> 3) - 2) + r2)[0] = 0
-    if overflowed:
-        return -1
-    weighted = 0
-    first_3 = (ptr32(r3)[3] >> 3) + r2
-    entry_2 = end_2 + r2
-    while entry_2 ^ first_3:
-        entry_2 = entry_2 - 16
-        if ptr16(entry_2)[3]:
-            ptr16(entry_2)[5] = weighted
-            weighted = entry_2 - r2
-        if not ptr32(entry_2)[3]:
-            itemset_6 = ptr32(entry_2)[0]
-            r1 = 0
-            cells_4 = r3 + 256
-            count_4 = ptr32(r3)[31]
-            end_4 = count_4 * 2 + cells_4
-            while cells_4 ^ end_4:
-                value_4 = ptr16(cells_4)[0]
-                cells_4 = cells_4 + 2
-                if itemset_6 >> ptr16(r3)[value_4] & 1:
-                    row_3 = value_4 * 2 + r3
-                    slot = r1 * 12 + r3 + 6 if r1 else row_3 + 6
-                    r1 = ptr16(slot)[0]
-                    while r1:
-                        node_2 = r1 * 12 + r3
-                        other = ptr16(node_2)[2]
-                        if not other ^ value_4:
-                            break
-                        if ptr16(other * 2 + r3)[2] > ptr16(row_3)[2]:
-                            r1 = 0
-                        else:
-                            slot = node_2 + 8
-                            r1 = ptr16(slot)[0]
-                    else:
-                        r1 = ptr32(r3)[16]
-                        if r1:
-                            node_3 = r1 * 12 + r3
-                            ptr32(r3)[16] = ptr16(node_3)[5]
-                            ptr32(r3)[17] = ptr32(r3)[17] + 1
-                            ptr16(node_3)[5] = ptr16(row_3)[4]
-                            ptr16(row_3)[4] = r1
-                        if r1:
-                            node_2 = r1 * 12 + r3
-                            ptr16(node_2)[2] = value_4
-                            ptr16(node_2)[4] = ptr16(slot)[0]
-                            ptr16(slot)[0] = r1
-                    if not r1:
-                        break
-            if not r1:
-                return -2
-            ptr32(entry_2)[3] = r1
-    met = 0
-    first_4 = (ptr32(r3)[3] >> 3) + r2
-    entry_5 = end_2 + r2
-    while entry_5 ^ first_4:
-        entry_5 = entry_5 - 16
-        met = ptr16(entry_5)[3] + met
-        node_4 = ptr32(entry_5)[3] * 12 + r3
-        count_6 = ptr16(node_4)[0]
-        if not count_6:
-            r1 = weighted
-            itemset_7 = ptr32(entry_5)[0]
-            count_6 = 0
-            while r1:
-                r1 = r1 + r2
-                count_6 = int(ptr32(r1)[0] & itemset_7 == itemset_7) * ptr16(r1)[3] + count_6
-                r1 = ptr16(r1)[5]
-        ptr16(node_4)[0] = ptr16(line)[3] + count_6 - 32768
-        r1 = ptr16(entry_5)[2] if ptr16(entry_5)[2] < ptr16(line)[2] else ptr16(line)[2]
-        if ptr16(node_4)[1] < r1:
-            ptr16(node_4)[1] = r1
-    return met
-narrow_core.add_by_projection = add_by_projection
 
 @micropython.viper
 def sweep_line(r1: int, r2: int, r3: int):
@@ -471,7 +469,7 @@ def sweep_line(r1: int, r2: int, r3: int):
     r1 = r2
     expired = r3
     line = r1 * 4 + ptr32(memory)[0] + memory
-    change = (ptr16(line)[3] - 32768) * ptr32(memory)[29]
+    change = (ptr16(line)[3] - 32768) * ptr32(memory)[30]
     ptr16(line)[3] = 32768
     size = 0
     r1 = ptr32(line)[0]
@@ -480,74 +478,69 @@ def sweep_line(r1: int, r2: int, r3: int):
         if r1:
             r3 = -r1 & r1
             r1 = r1 ^ r3
-            r3 = ptr16(memory + 192)[r3 * 125613361 >> 27 & 31]
+            r3 = ptr16(memory + 200)[r3 * 125613361 >> 27 & 31]
         else:
             r2 = r2 - 1
             r3 = ptr16(line + 14)[r2]
         ptr16(r3 * 2 + memory)[0] = 1
-        ptr16(memory + 256)[size] = r3
+        ptr16(memory + 264)[size] = r3
         size = size + 1
-    ptr32(memory)[31] = size
-    cells = memory + 256
-    count_2 = ptr32(memory)[31]
+    ptr32(memory)[32] = size
+    cells = memory + 264
+    count_2 = ptr32(memory)[32]
     while count_2:
         count_2 = count_2 - 1
-        r1 = ptr16(cells)[count_2]
-        r1 = r1 * 2 + memory
-        r2 = r1 + 6
+        r2 = ptr16(cells)[count_2] * 2 + memory + 6
         r3 = ptr32(memory)[7] + memory
         bottom = r3
-        r1 = ptr16(r2)[0]
-        while r1 or bottom ^ r3:
-            if r1:
-                r1 = r1 * 12 + memory
-                if ptr16(ptr16(r1)[2] * 2 + memory)[0]:
-                    if ptr32(r1)[0]:
-                        ptr32(r1)[0] = ptr32(r1)[0] + change if ptr16(r1)[1] > expired else 0
-                    ptr32(r3)[0] = r2 - memory
-                    r3 = r3 + 8
-                    r2 = r1 + 6
-                else:
-                    r2 = r1 + 8
-            else:
-                r3 = r3 - 8
-                r2 = ptr32(r3)[0] + memory
-                r1 = ptr16(r2)[0] * 12 + memory
-                if ptr32(r1)[0] | ptr16(r1)[3]:
-                    r2 = r1 + 8
-                else:
-                    ptr16(r2)[0] = ptr16(r1)[4]
-                    ptr16(r1)[2] = 0
-                    ptr32(memory)[17] = ptr32(memory)[17] - 1
+        while 1:
             r1 = ptr16(r2)[0]
-    r3 = memory + 256
-    r1 = ptr32(memory)[31]
+            while r1:
+                r1 = r1 * 12 + memory
+                if not ptr16(ptr16(r1)[2] * 2 + memory)[0]:
+                    r2 = r1 + 8
+                else:
+                    if ptr32(r1)[0]:
+                        if ptr16(r1)[1] > expired:
+                            ptr32(r1)[0] = ptr32(r1)[0] + change
+                        else:
+                            ptr32(r1)[0] = 0
+                    if not ptr32(r1)[0] or ptr16(r1)[4]:
+                        ptr32(r3)[0] = r2 - memory
+                        r3 = r3 + 8
+                    r2 = r1 + 6
+                r1 = ptr16(r2)[0]
+            if not bottom ^ r3:
+                break
+            r3 = r3 - 8
+            r2 = ptr32(r3)[0] + memory
+            r1 = ptr16(r2)[0] * 12 + memory
+            if ptr32(r1)[0] | ptr16(r1)[3]:
+                r2 = r1 + 8
+            else:
+                ptr16(r2)[0] = ptr16(r1)[4]
+                ptr16(r1)[2] = 0
+                ptr32(memory)[18] = ptr32(memory)[18] - 1
+    r2 = memory + 264
+    r1 = ptr32(memory)[32]
     while r1:
         r1 = r1 - 1
-        r2 = ptr16(r3)[r1]
-        ptr16(r2 * 2 + memory)[0] = 0
+        ptr16(ptr16(r2)[r1] * 2 + memory)[0] = 0
 narrow_core.sweep_line = sweep_line
 
 @micropython.viper
 def add_at_latest(r1: int, r2: int) -> int:
     r3 = 0
-    r3 = r1
     ref = r2
-    stamp = ptr32(r3)[20]
-    if not ptr32(r3)[28]:
-        start = ptr32(r3)[5] + r3
-        r1 = ptr32(r3)[18] * 2 + start
-        r2 = ptr32(r3)[19]
-        while r2:
-            r2 = r2 - 1
-            if not start ^ r1:
-                r1 = ptr32(r3)[6] * 2 + r1
-            r1 = r1 - 2
-            each = ptr16(r1)[0]
-            if not each ^ ref:
+    r3 = ptr32(r1)[21]
+    if not ptr32(r1)[29]:
+        r2 = ptr32(r1)[19]
+        while 1:
+            r2 = (r2 or ptr32(r1)[6]) - 1
+            if not ptr16(ptr32(r1)[5] + r1)[r2] ^ ref:
                 break
-            stamp = stamp - 1
-    return int(add_line(r3, ref, stamp))
+            r3 = r3 - 1
+    return int(add_line(r1, ref, r3))
 narrow_core.add_at_latest = add_at_latest
 
 @micropython.viper
@@ -555,7 +548,7 @@ def next_to_add(r1: int, r2: int) -> int:
     r3 = 0
     r3 = r1
     r1 = r2
-    while ptr32(r3)[21] ^ r1:
+    while ptr32(r3)[22] ^ r1:
         r2 = r1 * 4 + ptr32(r3)[0] + r3
         if ptr16(r2)[3] - 32768 and (not ptr16(r2)[2]):
             return r1
@@ -568,7 +561,7 @@ def settle_lines(r1: int):
     r2 = 0
     r3 = 0
     r2 = r1
-    end_ref = ptr32(r2)[21]
+    end_ref = ptr32(r2)[22]
     r3 = 1
     while end_ref > r3:
         ref = r3
@@ -593,14 +586,13 @@ def begin_adjustment(r1: int) -> int:
         r1 = ptr16(path)[0]
         while r1:
             r1 = r1 - 1
-            link = ptr16(cells)[r1]
-            row = ptr16(link * 12 + r2)[2] * 2 + r2
+            row = ptr16(ptr16(cells)[r1] * 12 + r2)[2] * 2 + r2
             if ptr16(row)[0] < r3:
                 ptr16(row)[0] = r3
         r3 = int(next_closed(r2, 1, path))
     listed = 0
-    following = ptr32(r2)[35]
-    while ptr32(r2)[38] ^ following:
+    following = ptr32(r2)[36]
+    while ptr32(r2)[39] ^ following:
         item = following
         r1 = item * 2 + r2
         following = ((ptr16(r1)[1] >> 5) + 15 >> 2) * 2 + following
@@ -631,15 +623,15 @@ def lift_item(r1: int, r2: int):
     r3 = 0
     order = ptr32(r1)[7] + r1
     best = r2
-    fewest = ptr32(r1)[17]
+    fewest = ptr32(r1)[18]
     while r2 and ptr16(r1)[ptr16(order)[r2 - 1]] < ptr16(r1)[ptr16(order)[r2]]:
-        r3 = ptr32(r1)[42] - ptr32(r1)[41] - ptr32(r1)[17]
-        if ptr32(r1)[17] > r3 and int(swap_items(r1, r2, 1)) > r3:
+        r3 = ptr32(r1)[44] - ptr32(r1)[43] - ptr32(r1)[18]
+        if ptr32(r1)[18] > r3 and int(swap_items(r1, r2, 1)) > r3:
             break
         int(swap_items(r1, r2, 0))
         r2 = r2 - 1
-        if ptr32(r1)[17] <= fewest:
-            fewest = ptr32(r1)[17]
+        if ptr32(r1)[18] <= fewest:
+            fewest = ptr32(r1)[18]
             best = r2
     while best ^ r2:
         r2 = r2 + 1
@@ -651,8 +643,8 @@ def end_adjustment(r1: int):
     r2 = 0
     r3 = 0
     r3 = r1
-    r1 = ptr32(r3)[35]
-    while ptr32(r3)[38] ^ r1:
+    r1 = ptr32(r3)[36]
+    while ptr32(r3)[39] ^ r1:
         item = r1
         r2 = item * 2 + r3
         r1 = ((ptr16(r2)[1] >> 5) + 15 >> 2) * 2 + r1
@@ -673,9 +665,20 @@ def swap_items(r1: int, r2: int, r3: int) -> int:
     link = ptr16(value_3)[4]
     while link:
         node = link * 12 + r1
-        below = ptr16(node)[3] if ptr16(node)[3] and (not ptr16(ptr16(node)[3] * 12 + r1)[2] ^ value_2) else 0
-        r2 = ptr16(value_4)[3] if not ptr16(value_3)[3] ^ link else ptr16(node)[4] if ptr16(node)[4] and (not ptr16(ptr16(node)[4] * 12 + r1)[2] ^ value_2) else 0
-        other_children = ptr16(below * 12 + r1)[4] if below else ptr16(node)[3]
+        if ptr16(node)[3] and (not ptr16(ptr16(node)[3] * 12 + r1)[2] ^ value_2):
+            below = ptr16(node)[3]
+        else:
+            below = 0
+        if not ptr16(value_3)[3] ^ link:
+            r2 = ptr16(value_4)[3]
+        elif ptr16(node)[4] and (not ptr16(ptr16(node)[4] * 12 + r1)[2] ^ value_2):
+            r2 = ptr16(node)[4]
+        else:
+            r2 = 0
+        if below:
+            other_children = ptr16(below * 12 + r1)[4]
+        else:
+            other_children = ptr16(node)[3]
         if dry_run:
             if below and (not r2) and ptr32(node)[0] | other_children:
                 needed = needed + 1
@@ -702,11 +705,11 @@ def swap_items(r1: int, r2: int, r3: int) -> int:
                 ptr16(r3)[3] = below
             if a_value | other_children and (not r2):
                 row = value_2 * 2 + r1
-                r2 = ptr32(r1)[16]
+                r2 = ptr32(r1)[17]
                 if r2:
                     node_3 = r2 * 12 + r1
-                    ptr32(r1)[16] = ptr16(node_3)[5]
-                    ptr32(r1)[17] = ptr32(r1)[17] + 1
+                    ptr32(r1)[17] = ptr16(node_3)[5]
+                    ptr32(r1)[18] = ptr32(r1)[18] + 1
                     ptr16(node_3)[5] = ptr16(row)[4]
                     ptr16(row)[4] = r2
             if r2:
@@ -720,7 +723,7 @@ def swap_items(r1: int, r2: int, r3: int) -> int:
                     value_7 = r2
                 else:
                     ptr16(node_4)[2] = 0
-                    ptr32(r1)[17] = ptr32(r1)[17] - 1
+                    ptr32(r1)[18] = ptr32(r1)[18] - 1
             if not ptr16(value * 2 + r1)[3] ^ link:
                 ptr16(value_2 * 2 + r1)[3] = link
                 ptr16(value * 2 + r1)[3] = value_7
@@ -749,8 +752,8 @@ def swap_items(r1: int, r2: int, r3: int) -> int:
                     ptr16(r2)[5] = ptr16(row_2)[4]
                     ptr16(row_2)[4] = r3
                 else:
-                    ptr16(r2)[5] = ptr32(r1)[16]
-                    ptr32(r1)[16] = r3
+                    ptr16(r2)[5] = ptr32(r1)[17]
+                    ptr32(r1)[17] = r3
                 r3 = following_2
     return needed
 narrow_core.swap_items = swap_items
@@ -760,10 +763,10 @@ def begin_lossy(r1: int):
     r2 = 0
     r3 = 0
     r3 = r1
-    ptr32(r3)[44] = 0
-    ptr32(r3)[45] = 1
-    r1 = ptr32(r3)[41]
-    while ptr32(r3)[42] ^ r1:
+    ptr32(r3)[46] = 0
+    ptr32(r3)[47] = 1
+    r1 = ptr32(r3)[43]
+    while ptr32(r3)[44] ^ r1:
         r2 = r1 * 12 + r3
         if ptr32(r2)[0]:
             ptr32(r2)[0] = ptr16(r2)[0] << 8 | 1
@@ -773,52 +776,56 @@ narrow_core.begin_lossy = begin_lossy
 @micropython.viper
 def prune_tree(r1: int, r2: int):
     r3 = 0
-    r3 = r1
+    memory = r1
     error = r2
-    is_lossy = int(ptr32(r3)[28] != 0)
-    following = ptr32(r3)[35]
-    while ptr32(r3)[38] ^ following:
+    is_lossy = int(ptr32(memory)[29] != 0)
+    following = ptr32(memory)[36]
+    while ptr32(memory)[39] ^ following:
         r2 = following
-        r1 = r2 * 2 + r3
+        r1 = r2 * 2 + memory
         following = ((ptr16(r1)[1] >> 5) + 15 >> 2) * 2 + following
         r2 = r1 + 6
-        value = ptr32(r3)[7] + r3
-        bottom = value
-        r1 = ptr16(r2)[0]
-        while r1 or value ^ bottom:
-            if r1:
-                r1 = r1 * 12 + r3
+        r3 = ptr32(memory)[7] + memory
+        bottom = r3
+        while 1:
+            r1 = ptr16(r2)[0]
+            while r1:
+                r1 = r1 * 12 + memory
                 if is_lossy and ptr16(r1)[1] << 8 | ptr16(r1)[0] >> 8 <= error:
                     ptr32(r1)[0] = 0
-                ptr32(value)[0] = r2 - r3
-                value = value + 8
+                if not ptr32(r1)[0] or ptr16(r1)[4]:
+                    ptr32(r3)[0] = r2 - memory
+                    r3 = r3 + 8
                 r2 = r1 + 6
+                r1 = ptr16(r2)[0]
+            if not bottom ^ r3:
+                break
+            r3 = r3 - 8
+            r2 = ptr32(r3)[0] + memory
+            r1 = ptr16(r2)[0] * 12 + memory
+            if ptr32(r1)[0] | ptr16(r1)[3]:
+                r2 = r1 + 8
             else:
-                value = value - 8
-                r2 = ptr32(value)[0] + r3
-                r1 = ptr16(r2)[0] * 12 + r3
-                if ptr32(r1)[0] | ptr16(r1)[3]:
-                    r2 = r1 + 8
-                else:
-                    ptr16(r2)[0] = ptr16(r1)[4]
-                    ptr16(r1)[2] = 0
-                    ptr32(r3)[17] = ptr32(r3)[17] - 1
-            r1 = ptr16(r2)[0]
+                ptr16(r2)[0] = ptr16(r1)[4]
+                ptr16(r1)[2] = 0
+                ptr32(memory)[18] = ptr32(memory)[18] - 1
     if is_lossy:
-        ptr32(r3)[44] = error
+        ptr32(memory)[46] = error
         while 1:
-            r1 = ptr32(r3)[45]
+            r1 = ptr32(memory)[47]
             r1 = r1 - 1
-            r1 = r1 if r1 < 16 else (r1 & 7 | 8) << (r1 >> 3) - 1
-            r1 = r1 if ptr32(r3)[44] > r1 else ptr32(r3)[44]
+            if not r1 < 16:
+                r1 = (r1 & 7 | 8) << (r1 >> 3) - 1
+            if not ptr32(memory)[46] > r1:
+                r1 = ptr32(memory)[46]
             if not error ^ r1:
                 break
-            ptr32(r3)[45] = ptr32(r3)[45] + 1
-        end_ref = ptr32(r3)[21]
+            ptr32(memory)[47] = ptr32(memory)[47] + 1
+        r3 = ptr32(memory)[22]
         r1 = 1
-        while end_ref > r1:
+        while r1 < r3:
             ref = r1
-            r2 = ref * 4 + ptr32(r3)[0] + r3
+            r2 = ref * 4 + ptr32(memory)[0] + memory
             r1 = (ptr16(r2)[6] * 2 + 17 >> 2) + r1
             ptr16(r2)[2] = 0
 narrow_core.prune_tree = prune_tree
@@ -829,25 +836,34 @@ def next_closed(r1: int, r2: int, path_buffer: ptr8) -> int:
     min_count = r2
     path = int(path_buffer)
     r1 = ptr16(path)[0]
-    link = ptr16(ptr16(path + 2)[r1 - 1] * 12 + memory)[3] if r1 else 0
-    item = ptr32(memory)[35]
+    if r1:
+        link = ptr16(ptr16(path + 2)[r1 - 1] * 12 + memory)[3]
+    else:
+        link = 0
+    item = ptr32(memory)[36]
     while 1:
         if link:
             r2 = link * 12 + memory
             ptr16(path + 2)[r1] = link
             r1 = r1 + 1
-            count = ptr16(r2)[0] if not ptr32(memory)[28] else ptr16(r2)[1] << 8 | ptr16(r2)[0] >> 8
+            if not ptr32(memory)[29]:
+                count = ptr16(r2)[0]
+            else:
+                count = ptr16(r2)[1] << 8 | ptr16(r2)[0] >> 8
             if count >= min_count:
                 ptr16(path)[0] = r1
                 return count
-            link = 0 if count else ptr16(r2)[3]
+            if count:
+                link = 0
+            else:
+                link = ptr16(r2)[3]
         elif r1:
             r1 = r1 - 1
             r2 = ptr16(path + 2)[r1] * 12 + memory
             link = ptr16(r2)[4]
             if not r1:
                 item = ((ptr16(ptr16(r2)[2] * 2 + memory)[1] >> 5) + 15 >> 2) * 2 + ptr16(r2)[2]
-        elif ptr32(memory)[38] ^ item:
+        elif ptr32(memory)[39] ^ item:
             link = ptr16(item * 2 + memory)[3]
             item = ((ptr16(item * 2 + memory)[1] >> 5) + 15 >> 2) * 2 + item
         else:
@@ -857,43 +873,56 @@ narrow_core.next_closed = next_closed
 @micropython.viper
 def pack_nodes(r1: int, r2: int):
     r3 = 0
+    r3 = r1
     past = r2
-    end = ptr32(r1)[41] + ptr32(r1)[17]
-    r2 = ptr32(r1)[41]
-    end_2 = ptr32(r1)[42]
+    end = ptr32(r3)[43] + ptr32(r3)[18]
+    r1 = ptr32(r3)[43]
+    end_2 = ptr32(r3)[44]
     while end_2 ^ end:
         end_2 = end_2 - 1
-        r3 = end_2 * 12 + r1
-        if ptr16(r3)[2]:
-            while ptr16(r2 * 12 + r1)[2]:
-                r2 = r2 + 1
-            moved = r2 * 12 + r1
-            value = ptr32(r3)[0]
-            value_2 = ptr16(r3)[2]
+        r2 = end_2 * 12 + r3
+        if ptr16(r2)[2]:
+            while ptr16(r1 * 12 + r3)[2]:
+                r1 = r1 + 1
+            moved = r1 * 12 + r3
+            value = ptr32(r2)[0]
+            value_2 = ptr16(r2)[2]
             ptr32(moved)[0] = value
             ptr16(moved)[2] = value_2
-            value_3 = ptr16(r3)[3]
-            value_4 = ptr16(r3)[4]
+            value_3 = ptr16(r2)[3]
+            value_4 = ptr16(r2)[4]
             ptr16(moved)[3] = value_3
             ptr16(moved)[4] = value_4
-            ptr16(r3)[5] = r2
-    r3 = ptr32(r1)[35]
-    while ptr32(r1)[38] ^ r3:
-        item = r3
-        r2 = item * 2 + r1
-        r3 = ((ptr16(r2)[1] >> 5) + 15 >> 2) * 2 + r3
-        ptr16(r2)[3] = ptr16(r2)[3] if ptr16(r2)[3] < end else ptr16(ptr16(r2)[3] * 12 + r1)[5]
-    first = ptr32(r1)[41]
-    r3 = end
-    while first ^ r3:
-        r3 = r3 - 1
-        r2 = r3 * 12 + r1
-        ptr16(r2)[3] = ptr16(r2)[3] if ptr16(r2)[3] < end else ptr16(ptr16(r2)[3] * 12 + r1)[5]
-        ptr16(r2)[4] = ptr16(r2)[4] if ptr16(r2)[4] < end else ptr16(ptr16(r2)[4] * 12 + r1)[5]
-        ptr16(r1)[ptr16(r2)[2]] = 1
-        if past and ptr16(r2)[1]:
-            ptr16(r2)[1] = ptr16(r2)[1] - past if ptr16(r2)[1] > past else 1
-    ptr32(r1)[42] = end
+            ptr16(r2)[5] = r1
+    r2 = ptr32(r3)[36]
+    while ptr32(r3)[39] ^ r2:
+        item = r2
+        r1 = item * 2 + r3
+        r2 = ((ptr16(r1)[1] >> 5) + 15 >> 2) * 2 + r2
+        if ptr16(r1)[3] < end:
+            ptr16(r1)[3] = ptr16(r1)[3]
+        else:
+            ptr16(r1)[3] = ptr16(ptr16(r1)[3] * 12 + r3)[5]
+    first = ptr32(r3)[43]
+    r2 = end
+    while first ^ r2:
+        r2 = r2 - 1
+        r1 = r2 * 12 + r3
+        if ptr16(r1)[3] < end:
+            ptr16(r1)[3] = ptr16(r1)[3]
+        else:
+            ptr16(r1)[3] = ptr16(ptr16(r1)[3] * 12 + r3)[5]
+        if ptr16(r1)[4] < end:
+            ptr16(r1)[4] = ptr16(r1)[4]
+        else:
+            ptr16(r1)[4] = ptr16(ptr16(r1)[4] * 12 + r3)[5]
+        ptr16(r3)[ptr16(r1)[2]] = 1
+        if past and ptr16(r1)[1]:
+            if ptr16(r1)[1] > past:
+                ptr16(r1)[1] = ptr16(r1)[1] - past
+            else:
+                ptr16(r1)[1] = 1
+    ptr32(r3)[44] = end
 narrow_core.pack_nodes = pack_nodes
 
 @micropython.viper
@@ -901,8 +930,8 @@ def renumber_nodes(r1: int):
     r2 = 0
     r3 = 0
     r3 = r1
-    first = ptr32(r3)[41]
-    r1 = ptr32(r3)[42]
+    first = ptr32(r3)[43]
+    r1 = ptr32(r3)[44]
     while first ^ r1:
         r1 = r1 - 1
         r2 = r1 * 12 + r3
@@ -914,27 +943,36 @@ def link_nodes(r1: int, r2: int, r3: int):
     memory = r1
     first = r2
     end = r3
-    r3 = first - ptr32(memory)[41]
-    ptr32(memory)[41] = first
-    ptr32(memory)[42] = end
-    r2 = ptr32(memory)[35]
-    while ptr32(memory)[38] ^ r2:
+    r3 = first - ptr32(memory)[43]
+    ptr32(memory)[43] = first
+    ptr32(memory)[44] = end
+    r2 = ptr32(memory)[36]
+    while ptr32(memory)[39] ^ r2:
         item = r2
         r1 = item * 2 + memory
         r2 = ((ptr16(r1)[1] >> 5) + 15 >> 2) * 2 + r2
-        ptr16(r1)[3] = ptr16(r1)[3] + r3 if ptr16(r1)[3] else 0
+        if ptr16(r1)[3]:
+            ptr16(r1)[3] = ptr16(r1)[3] + r3
+        else:
+            ptr16(r1)[3] = 0
         ptr16(r1)[4] = 0
-    r2 = ptr32(memory)[17] + first
+    r2 = ptr32(memory)[18] + first
     while first ^ r2:
         r2 = r2 - 1
         r1 = r2 * 12 + memory
-        ptr16(r1)[3] = ptr16(r1)[3] + r3 if ptr16(r1)[3] else 0
-        ptr16(r1)[4] = ptr16(r1)[4] + r3 if ptr16(r1)[4] else 0
+        if ptr16(r1)[3]:
+            ptr16(r1)[3] = ptr16(r1)[3] + r3
+        else:
+            ptr16(r1)[3] = 0
+        if ptr16(r1)[4]:
+            ptr16(r1)[4] = ptr16(r1)[4] + r3
+        else:
+            ptr16(r1)[4] = 0
         row_3 = ptr16(r1)[2] * 2 + memory
         ptr16(r1)[5] = ptr16(row_3)[4]
         ptr16(row_3)[4] = r2
-    ptr32(memory)[16] = 0
-    r3 = ptr32(memory)[17] + first
+    ptr32(memory)[17] = 0
+    r3 = ptr32(memory)[18] + first
     r2 = end
     while r2 ^ r3:
         r2 = r2 - 1
@@ -942,23 +980,23 @@ def link_nodes(r1: int, r2: int, r3: int):
         ptr32(r1)[0] = 0
         ptr16(r1)[2] = 0
         ptr16(r1)[3] = 0
-        ptr16(r1)[5] = ptr32(memory)[16]
-        ptr32(memory)[16] = r2
+        ptr16(r1)[5] = ptr32(memory)[17]
+        ptr32(memory)[17] = r2
 narrow_core.link_nodes = link_nodes
 
 @micropython.viper
 def clear_tree(r1: int):
     r2 = 0
     r3 = 0
-    r2 = ptr32(r1)[35]
-    while ptr32(r1)[38] ^ r2:
+    r2 = ptr32(r1)[36]
+    while ptr32(r1)[39] ^ r2:
         item = r2
         r3 = item * 2 + r1
         r2 = ((ptr16(r3)[1] >> 5) + 15 >> 2) * 2 + r2
         ptr16(r3)[3] = 0
-    ptr32(r1)[42] = ptr32(r1)[41]
-    ptr32(r1)[17] = 0
-    ptr32(r1)[27] = 0
+    ptr32(r1)[44] = ptr32(r1)[43]
+    ptr32(r1)[18] = 0
+    ptr32(r1)[28] = 0
 narrow_core.clear_tree = clear_tree
 
 @micropython.viper
@@ -980,27 +1018,27 @@ def next_in_tree(r1: int, r2: int, r3: int, path_buffer: ptr8, found_buffer: ptr
             count = ptr16(path)[0]
             while count:
                 count = count - 1
-                r1 = ptr16(cells)[count]
-                item = ptr16(r1 * 12 + memory)[2]
-                ptr16(found + 12)[ptr32(found)[2]] = item
+                r3 = ptr16(ptr16(cells)[count] * 12 + memory)[2]
+                ptr16(found + 12)[ptr32(found)[2]] = r3
                 ptr32(found)[2] = ptr32(found)[2] + 1
                 cells_2 = wanted + 12
                 r1 = ptr32(wanted)[2]
                 while r1:
                     r1 = r1 - 1
-                    r3 = ptr16(cells_2)[r1]
-                    r2 = int(item == r3) + r2
+                    r2 = int(ptr16(cells_2)[r1] == r3) + r2
             if not ptr32(wanted)[2] ^ r2:
                 break
     ptr32(found)[0] = count_max
     ptr32(found)[1] = count_max
-    if ptr32(memory)[28]:
+    if ptr32(memory)[29]:
         r1 = ptr16(ptr16(path + 2)[ptr16(path)[0] - 1] * 12 + memory)[0] & 255
         r1 = r1 - 1
-        r1 = r1 if r1 < 16 else (r1 & 7 | 8) << (r1 >> 3) - 1
-        r1 = r1 if ptr32(memory)[44] > r1 else ptr32(memory)[44]
+        if not r1 < 16:
+            r1 = (r1 & 7 | 8) << (r1 >> 3) - 1
+        if not ptr32(memory)[46] > r1:
+            r1 = ptr32(memory)[46]
         ptr32(found)[0] = count_max - r1
-        if ptr32(memory)[46] < count_max:
-            ptr32(found)[1] = ptr32(memory)[46]
+        if ptr32(memory)[48] < count_max:
+            ptr32(found)[1] = ptr32(memory)[48]
     return count_max
 narrow_core.next_in_tree = next_in_tree

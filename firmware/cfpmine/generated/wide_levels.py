@@ -11,7 +11,7 @@ def level_item(r1: int, r2: int, reading_buffer: ptr8) -> int:
     memory = r1
     length = r2
     reading = int(reading_buffer)
-    r2 = ptr32(memory)[37] + memory
+    r2 = ptr32(memory)[38] + memory
     key = ptr32(memory)[7] + memory
     while ptr32(r2)[0]:
         r1 = ptr32(r2)[0] * 4 + memory
@@ -27,8 +27,7 @@ def level_item(r1: int, r2: int, reading_buffer: ptr8) -> int:
             else:
                 r1 = 0
             if not r1 and int(number_key(prefix, length, reading, key)):
-                r1 = int((ptr32(key)[0] - ptr32(r2)[3] or ptr32(key)[1] - ptr32(r2)[4]) > 0)
-                return ptr32(r2)[int((ptr32(key)[0] - ptr32(r2)[5] or ptr32(key)[1] - ptr32(r2)[6]) > 0) + r1]
+                return ptr32(r2)[int((ptr32(key)[0] - ptr32(r2)[5] or ptr32(key)[1] - ptr32(r2)[6]) > 0) + int((ptr32(key)[0] - ptr32(r2)[3] or ptr32(key)[1] - ptr32(r2)[4]) > 0)]
         r2 = r2 + 28
     return 0
 wide_core.level_item = level_item
@@ -39,7 +38,10 @@ def number_key(r1: int, r2: int, text_buffer: ptr8, key_buffer: ptr8) -> int:
     text = int(text_buffer)
     key = int(key_buffer)
     r1 = text + r1
-    sign = -1 if not ptr8(r1)[0] ^ 45 else 1
+    if not ptr8(r1)[0] ^ 45:
+        sign = -1
+    else:
+        sign = 1
     if not ptr8(r1)[0] ^ 45 or not ptr8(r1)[0] ^ 43:
         r1 = r1 + 1
     digits = 0
@@ -69,7 +71,10 @@ def number_key(r1: int, r2: int, text_buffer: ptr8, key_buffer: ptr8) -> int:
     result_5 = leading * 2 + more
     if digits and (not (ptr8(r1)[0] | 32) ^ 101):
         r1 = r1 + 1
-        sign_3 = -1 if not ptr8(r1)[0] ^ 45 else 1
+        if not ptr8(r1)[0] ^ 45:
+            sign_3 = -1
+        else:
+            sign_3 = 1
         if not ptr8(r1)[0] ^ 45 or not ptr8(r1)[0] ^ 43:
             r1 = r1 + 1
         digits = 0

@@ -1,10 +1,13 @@
 """The miner's one block of memory, its header, and the kernels that work in it."""
 
 import random
+import sys
 
 import uctypes
 from micropython import const
 
+from ..limits import ON_BOARD
+from ..support import COUNTER_MASK
 from .loading import load_kernels
 
 TYPE_CHECKING = const(False)
@@ -16,6 +19,8 @@ if TYPE_CHECKING:
     from ..limits import Limits
 
 _TRAILER = const(b"\0\0\0\0")  # The block's unused end, which shrinking writes to.
+# An unaligned load faults on a board, and the pointers on CPython refuse one for that reason.
+_LOADS_UNALIGNED = not ON_BOARD and sys.implementation.name == "micropython"
 _GROWTH_STEP = const(2048)
 _MOST_NARROW_BUCKETS = const(4096)
 _MOST_NAME_BUCKETS = const(1 << 16)
@@ -47,6 +52,7 @@ class Block:
         state.max_name = limits.max_name
         state.max_line = limits.max_line
         state.stepped = limits.stepped
+        state.least_word_text = 4 if _LOADS_UNALIGNED else COUNTER_MASK
         state.hash_key = random.getrandbits(27) << 3 | 3
 
         most = limits.memory if limits.is_wide else _MOST_NARROW_BUCKETS
@@ -66,7 +72,7 @@ class Block:
             end += len(limits.sensors) * kernels.SENSOR_SIZE + 4
         state.first_item = (end + 7 & -8) // cell
         kernels.clear_region(self.address, state.stack_at, end - state.stack_at)
-        kernels.start_empty(self.address)
+        state.next_item, state.draft_ref = state.first_item, kernels.FIRST_REF
 
     def resize(self, size: int) -> None:
         """Take from the heap, as far as it has room, or hand back all from `size` on."""

@@ -190,10 +190,7 @@ class Regions:
         state.workspace_at, state.table_size = at, table
         buckets = table >> kernels.BUCKET_SHARE
         kernels.clear_region(self._block.address, at, buckets)
-        state.table_shift = 32
-        while buckets > 1:
-            state.table_shift -= 1
-            buckets >>= 1
+        state.bucket_mask = max(buckets - 2, 0)
         items = self._item_cells(rows_end) * cell
         state.touched_at = state.ring_at - items
         # The ranks are indexed as if the rows began at the start of the block.

@@ -19,7 +19,7 @@ TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from ..limits import Limits
 
-_REVIEW_PERIOD = const(128)  # Transactions.
+_REVIEW_PERIOD = const(512)  # Transactions.
 _COLLECTION_PERIOD = const(16_384)  # Collecting this often keeps stamps and balances in 16 bits.
 _HEAP_MARGIN = const(1024)
 _SMALLEST_BLOCK = const(5120)
@@ -46,7 +46,6 @@ class Engine:
         self.search: object = None  # The search of the window that has borrowed the lines' fields.
         self._until_review = self._until_adjust = self._adjust_period = _REVIEW_PERIOD
         self._until_collection = _COLLECTION_PERIOD
-        self._limit = 0
         self._grant()
 
     def generation(self) -> int:
@@ -69,25 +68,20 @@ class Engine:
                 self.room.tree.advance(passed)
 
     def begin_batch(self, limit: int) -> None:
-        """Count transactions from now on. With a `limit`, stop the kernel after so many."""
-        self._limit = limit
-        if self.search:
-            self.end_search()
-        self.sync()
+        """Count transactions from now on, and stop the kernel after `limit` of them."""
+        self.end_search()
         self._batch_start = self._passed
-        if limit or not self._quota:
+        if not 0 < self._quota <= limit:
             self._grant()
+            self._quota = self.block.state.quota = min(self._quota, limit)
 
     def batch_size(self) -> int:
-        self._limit = 0
         self.sync()
         return self._passed - self._batch_start & COUNTER_MASK
 
     def _grant(self) -> None:
         room = self.room
         quota = self._until_review
-        if self._limit:
-            quota = min(quota, self._limit - (self._passed - self._batch_start & COUNTER_MASK))
         if room.governor.until_retry > 0:
             quota = min(quota, room.governor.until_retry)
         if room.tree.is_lossy():

@@ -4,10 +4,9 @@ import json
 
 from micropython import const
 
-from ..defaults import MOST_TOP
 from ..errors import Inexact, StaleReport
 from ..limits import within
-from ..support import min_count
+from ..support import COUNTER_MASK, min_count
 from . import cursor
 from .writer import Writer
 
@@ -48,7 +47,7 @@ class Report:
         containing: "Iterable[object]" = (),
         approximate: bool = False,
     ) -> None:
-        within("top", top, 0, MOST_TOP)
+        within("top", top, 0, COUNTER_MASK)
         if exact and approximate:
             raise ValueError("a report cannot be both exact and approximate")
         self._engine, self._block = engine, engine.block

@@ -5,8 +5,7 @@ it. While the rows are being packed, a live row's mark holds the item that it is
 """
 
 from kernels.layout import SORTED_ITEMS, Memory, arrival_rank, row_cells
-from kernels.masks import place_of
-from kernels.parse.names import all_bits, grant_bit
+from kernels.parse.names import grant_bit, own_bit
 from kernels.records import Cells, kernel
 from kernels.sequences import all_lines, all_rows, items_of
 
@@ -21,18 +20,16 @@ def number_rows(memory: Memory) -> None:
         if line.is_alive or ref == memory.draft_ref:
             for item in items_of(memory, line):
                 memory.row(item).mark = 1
-    taken = 0
+    memory.used_bits = memory.bit_owners = 0
     place = memory.first_item
     for item, row in all_rows(memory):
         if row.mark or item < memory.pinned_below:
             row.mark = place
             if row.rank >= SORTED_ITEMS:
                 row.rank = arrival_rank(place)
-            taken |= 1 << row.bit
-            memory.bit_items[place_of(1 << row.bit)] = place
+            if row.bit:
+                own_bit(memory, row.bit, place)
             place += row_cells(row.name_length)
-    every_bit = all_bits()
-    memory.free_bits = every_bit & ~taken
     for _item, row in all_rows(memory):
         if row.mark and not row.bit:
             grant_bit(memory, row, row.mark)

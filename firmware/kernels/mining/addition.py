@@ -10,7 +10,7 @@ from kernels.mining.walk import add_by_walk
 from kernels.outcomes import DONE, TREE_FULL
 from kernels.records import kernel
 
-_SLOTS_A_NODE = 3  # Beyond so many slots of window to a node of tree, the walk is quicker.
+_SLOTS_A_NODE = 8  # Beyond so many slots of window to a node of tree, the walk is quicker.
 _SPARSE = 8  # A line is sparse if it meets less than this part of the window.
 _PATIENCE = 4  # So many sparse lines in a row are projected before any is walked.
 _MOST_SPARSE = 14
@@ -26,7 +26,7 @@ def add_line(memory: Memory, ref: int, stamp: int) -> int:
     line = memory.line(ref)
     line.stamp = stamp
     load(memory, line, True)
-    outcome = _add_loaded(memory, line, ref)
+    outcome = _add_loaded(memory, line)
     unload(memory)
     if outcome:
         line.stamp = 0
@@ -35,14 +35,14 @@ def add_line(memory: Memory, ref: int, stamp: int) -> int:
     return outcome
 
 
-def _add_loaded(memory: Memory, line: Line, ref: int) -> int:
+def _add_loaded(memory: Memory, line: Line) -> int:
     if not memory.loaded_size:
         return DONE
     met = TABLE_FULL
     if memory.walks_left:
         memory.walks_left -= 1
     elif _can_project(memory):
-        met = add_by_projection(memory, ref)
+        met = add_by_projection(memory, line)
     if met == NO_NODES:
         return TREE_FULL
     if met != TABLE_FULL:

@@ -3,7 +3,6 @@
 from kernels.layout import CFP_MINE, Memory, line_words
 from kernels.mining.addition import add_line
 from kernels.mining.deletion import KEEP_ALL, sweep_line
-from kernels.mining.ring import newest_first
 from kernels.records import kernel
 from kernels.sequences import all_lines
 
@@ -13,8 +12,10 @@ def add_at_latest(memory: Memory, ref: int) -> int:
     """Add a line of the window to the tree, with the stamp of its latest occurrence."""
     stamp = memory.newest_stamp
     if memory.mode == CFP_MINE:
-        for each in newest_first(memory):
-            if each == ref:
+        slot = memory.next_slot
+        while True:
+            slot = (slot or memory.window) - 1
+            if memory.ring[slot] == ref:
                 break
             stamp -= 1
     return add_line(memory, ref, stamp)

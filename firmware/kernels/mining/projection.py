@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from kernels.layout import Line, Memory
 from kernels.masks import lowest_bit
 from kernels.mining.loading import loaded_rows
-from kernels.mining.ring import newest_first
+from kernels.mining.ring import known_lines
 from kernels.mining.tree import closed_subsets, enter
-from kernels.records import Half, Halves, Record, Word, kernel
-from kernels.sequences import backwards
+from kernels.records import Cells, Half, Halves, Record, Word
+from kernels.width import CELL
 
 # Why a projection failed. No value in the tree has changed.
 TABLE_FULL = -1
@@ -21,6 +21,7 @@ NO_NODES = -2
 
 BUCKET_SHARE = 3  # The buckets take 2 to the minus this of the table.
 _SCATTER = 0x2C92_77B5
+_SHIFT = 21  # In the largest table, a bucket comes from the top ten bits of a 32-bit product.
 
 
 class Entry(Record):
@@ -47,7 +48,7 @@ def _first_entry(memory: Memory) -> int:
 
 
 def _bucket(memory: Memory, table: Table, itemset: int) -> Halves:
-    return Halves((itemset * _SCATTER >> memory.table_shift & _first_entry(memory) - 2) + table)
+    return Halves((itemset * _SCATTER >> _SHIFT & memory.bucket_mask) + table)
 
 
 def _entries(memory: Memory, table: Table, end: int) -> Iterator[Entry]:
@@ -58,10 +59,8 @@ def _entries(memory: Memory, table: Table, end: int) -> Iterator[Entry]:
         yield entry
 
 
-@kernel
-def add_by_projection(memory: Memory, ref: int) -> int:
+def add_by_projection(memory: Memory, line: Line) -> int:
     """Add the loaded line. Returns how many transactions it meets, or else why it failed."""
-    line = memory.line(ref)
     table = Table(memory.workspace_at + memory)
     _give_bits(memory, line)
     end = _gather(memory, table, line)
@@ -105,19 +104,14 @@ def _gather(memory: Memory, table: Table, x: Line) -> int:
     appears at the very line whose leaving will end it, which gives its stamp.
     """
     end = _first_entry(memory)
-    stamp = memory.newest_stamp + 1
-    for ref in newest_first(memory):
-        stamp -= 1
-        line = memory.line(ref)
-        if line.stamp != stamp:
-            continue
+    for line in known_lines(memory):
         itemset = _project(memory, line, x)
         if not itemset:
             continue
         offset = _find(memory, table, itemset)
         if not offset:
             offset = end
-            end = _insert_with_intersections(memory, table, end, itemset, stamp)
+            end = _insert_with_intersections(memory, table, end, itemset, line.stamp)
             if end == memory.table_size:
                 break
         table.entry(offset).weight += line.weight - line.owed
@@ -127,10 +121,22 @@ def _gather(memory: Memory, table: Table, x: Line) -> int:
 def _project(memory: Memory, line: Line, x: Line) -> int:
     itemset = line.mask & x.mask
     if x.size:
-        for item in backwards(line.items, line.size):
-            itemset |= 1 << memory.row(item).mark
+        # Two items a turn, since most of the time goes here. An odd one out is taken first.
+        pair = Cells(line.size * CELL + line.items)
+        if line.size & 1:
+            pair = Cells(pair - CELL)
+            itemset |= _bit_of(memory, pair[0])
+        first = line.items
+        while pair != first:
+            pair = Cells(pair - 2 * CELL)
+            itemset = _bit_of(memory, pair[0]) | itemset
+            itemset = _bit_of(memory, pair[1]) | itemset
         itemset &= ~1
     return itemset
+
+
+def _bit_of(memory: Memory, item: int) -> int:
+    return 1 << memory.row(item).mark
 
 
 def _find(memory: Memory, table: Table, itemset: int) -> int:

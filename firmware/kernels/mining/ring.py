@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from kernels.layout import Memory
+from kernels.layout import Line, Memory
 from kernels.records import Cells
 from kernels.width import CELL
 
@@ -13,13 +13,17 @@ def slot_before(memory: Memory, age: int) -> int:
     return slot + memory.window if slot < 0 else slot
 
 
-def newest_first(memory: Memory) -> Iterator[int]:
+def known_lines(memory: Memory) -> Iterator[Line]:
+    """Under CFP-Mine, the lines that the tree knows, from the latest stamp to the earliest."""
     start = memory.ring
-    at = memory.next_slot * CELL + start
-    left = memory.held
-    while left:
-        left -= 1
+    at = Cells(memory.next_slot * CELL + start)
+    stamp = memory.newest_stamp + 1
+    oldest = stamp - memory.held
+    while stamp != oldest:
         if at == start:
-            at += memory.window * CELL
-        at -= CELL
-        yield Cells(at)[0]
+            at = Cells(memory.window * CELL + at)
+        at = Cells(at - CELL)
+        stamp -= 1
+        line = memory.line(at[0])
+        if line.stamp == stamp:
+            yield line

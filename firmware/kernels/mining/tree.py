@@ -123,24 +123,26 @@ def pruning_pass(memory: Memory, slot: Slot, marked_only: int) -> Iterator[Node]
     no child leaves the tree.
     """
     bottom = top = memory.stack
-    link = slot.link
-    while link or top != bottom:
-        if link:
-            node = memory.node(link)
-            if not marked_only or memory.row(node.item).mark:
-                yield node
-                top.link = slot - memory
-                top = Frame(top + Frame.SIZE)
-                slot = node.child_slot
-            else:
-                slot = node.sibling_slot
-        else:
-            top = pop(top)
-            slot = Slot(top.link + memory)
-            node = memory.node(slot.link)
-            if node.value | node.child:
-                slot = node.sibling_slot
-            else:
-                slot.link = node.sibling
-                retire(memory, node)
+    while True:
         link = slot.link
+        while link:
+            node = memory.node(link)
+            if marked_only and not memory.row(node.item).mark:
+                slot = node.sibling_slot
+            else:
+                yield node
+                if not node.value or node.sibling:  # Otherwise there is nothing to come back for.
+                    top.link = slot - memory
+                    top = Frame(top + Frame.SIZE)
+                slot = node.child_slot
+            link = slot.link
+        if top == bottom:
+            break
+        top = pop(top)
+        slot = Slot(top.link + memory)
+        node = memory.node(slot.link)
+        if node.value | node.child:
+            slot = node.sibling_slot
+        else:
+            slot.link = node.sibling
+            retire(memory, node)

@@ -4,7 +4,7 @@ from kernels.layout import MASK_BITS, Memory, Row, arrival_rank, row_cells, shap
 from kernels.masks import place_of
 from kernels.outcomes import LONG_NAME, NAMES_FULL, NOT_TEXT
 from kernels.parse.syntax import is_continuation
-from kernels.records import Bytes, kernel
+from kernels.records import WORD, Bytes, Words, kernel
 
 _FIRST_PRINTABLE = 0x20
 _DELETE = 0x7F
@@ -39,12 +39,25 @@ def bytes_differ(one: Bytes, other: Bytes, length: int) -> int:
     return 0
 
 
+def text_differs(memory: Memory, one: Bytes, other: Bytes, length: int) -> int:
+    """As bytes_differ, but a word at a time on a processor that can load one from any address."""
+    if length < memory.least_word_text:
+        return bytes_differ(one, other, length)
+    distance = other - one
+    last = one + length - WORD
+    while one < last:
+        if Words(one)[0] != Words(one + distance)[0]:
+            return 1
+        one = Bytes(one + WORD)
+    return Words(last)[0] ^ Words(last + distance)[0]
+
+
 def find_item(memory: Memory, name: Bytes, length: int, digest: int) -> int:
     item = memory.name_buckets[name_bucket(memory, digest)]
     while item:
         row = memory.row(item)
         if row.name_length == length:
-            if not bytes_differ(row.name, name, length):
+            if not text_differs(memory, row.name, name, length):
                 break
         item = row.same_hash
     return item
@@ -81,18 +94,18 @@ def new_item(memory: Memory, length: int, name: Bytes) -> int:
 
 def grant_bit(memory: Memory, row: Row, item: int) -> None:
     """Give the item the lowest free bit of the lines' masks, if one is left."""
-    if memory.free_bits:
+    if memory.bit_owners != MASK_BITS:
         bit = 1
-        while not memory.free_bits >> bit & 1:
+        while memory.used_bits >> bit & 1:
             bit += 1
-        memory.free_bits ^= 1 << bit
-        memory.bit_items[place_of(1 << bit)] = item
         row.shape = shape_of(row.name_length, bit)
+        own_bit(memory, bit, item)
 
 
-def all_bits() -> int:
-    half = (1 << MASK_BITS - 1) - 1  # A board's compiler takes no literal of more than 30 bits.
-    return half << 2 | 2
+def own_bit(memory: Memory, bit: int, item: int) -> None:
+    memory.bit_owners += 1
+    memory.used_bits |= 1 << bit
+    memory.bit_items[place_of(1 << bit)] = item
 
 
 def _is_text(name: Bytes, length: int) -> int:

@@ -9,7 +9,7 @@ from kernels.mining.lines import store_draft
 from kernels.mining.window import slide
 from kernels.outcomes import COMMAND, DONE, DUE, LINES_FULL, LONG_LINE, MANY_ITEMS, UNFINISHED
 from kernels.parse.levels import level_item
-from kernels.parse.names import bytes_differ, find_item, hash_step, new_item
+from kernels.parse.names import find_item, hash_step, new_item, text_differs
 from kernels.parse.syntax import (
     COMMAND_SIGN,
     COMMENT_SIGN,
@@ -35,7 +35,7 @@ def read_lines(memory: Memory, start: int, stop: int, text: Bytes, syntax: Synta
     outcome = ref = 0
     period = 0  # The bytes back to the line that became the latest transaction, if it is in `text`.
     while at != end and memory.quota and not outcome:
-        if not _repeats(at, period, end):
+        if not _repeats(memory, at, period, end):
             line_start = at
             at = _skip_to_names(at, syntax)
             if syntax.kinds[at[0]] == LINE_END and at - line_start <= memory.max_line:
@@ -64,12 +64,12 @@ def _after_last_line_end(start: Bytes, end: Bytes) -> Bytes:
     return end
 
 
-def _repeats(at: Bytes, period: int, end: Bytes) -> int:
+def _repeats(memory: Memory, at: Bytes, period: int, end: Bytes) -> int:
     """Whether the next `period` bytes are the same as the last, and so need no reading."""
     if not period or end - at < period:
         return False
-    differ = bytes_differ(at, Bytes(at - period), period)
-    return differ ^ 1
+    differs = text_differs(memory, at, Bytes(at - period), period)
+    return differs == 0
 
 
 def _skip_to_names(at: Bytes, syntax: Syntax) -> Bytes:

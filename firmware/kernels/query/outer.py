@@ -5,7 +5,7 @@ interval of ranks. It keeps the lines that have an item in that interval, and th
 """
 
 from kernels.layout import MASK_BITS, Itemset, Line, Memory, Row
-from kernels.masks import place_of
+from kernels.masks import items_in_mask
 from kernels.query.inner import begin_inner
 from kernels.query.state import (
     Search,
@@ -80,12 +80,9 @@ def _in_interval(memory: Memory, item: int, low: int, high: int) -> int:
 
 def _mask_of_ranks(memory: Memory, low: int, high: int) -> int:
     mask = 0
-    bit = MASK_BITS
-    while bit:
-        if not memory.free_bits >> bit & 1:
-            if _in_interval(memory, memory.bit_items[place_of(1 << bit)], low, high):
-                mask |= 1 << bit
-        bit -= 1
+    for item in items_in_mask(memory.bit_items, memory.used_bits):
+        if _in_interval(memory, item, low, high):
+            mask |= 1 << memory.row(item).bit
     return mask
 
 

@@ -281,10 +281,13 @@ def _is_helper(function: Any) -> bool:
 
 
 def _yields_last(generator: Function) -> bool:
-    match definition(generator).body:
-        case [*_, ast.While(body=[*_, ast.Expr(value=ast.Yield())])]:
-            return True
-    return False
+    """Whether nothing follows its yield, in a loop that nothing follows."""
+    last = definition(generator).body[-1]
+    if isinstance(last, ast.While):
+        last = last.body[-1]
+    while isinstance(last, ast.If):
+        last = last.body[-1]
+    return isinstance(last, ast.Expr) and isinstance(last.value, ast.Yield)
 
 
 def _formula(function: Function) -> ast.expr | None:

@@ -11,6 +11,7 @@ from cfpmine_host.expander.registers import REGISTERS, allocate
 from cfpmine_host.expander.simplify import simplify
 from cfpmine_host.expander.source import CELLS, import_kernels
 from cfpmine_host.expander.syntax import Block, assign, call, variables
+from cfpmine_host.expander.temporaries import remove_temporaries
 
 GENERATED = FIRMWARE / "cfpmine" / "generated"
 
@@ -53,7 +54,7 @@ def _lines(module: Any, form: str) -> Iterator[str]:
 
 def _function(kernel: Function, expansion: Expansion) -> str:
     parameters, registers, body = _arguments(expansion)
-    body = simplify(body + expansion.body)
+    body += remove_temporaries(simplify(expansion.body), list(expansion.parameters))
     allocate(body, registers, parameters)
     body = simplify(body)
     # Viper numbers locals as it meets them, so the registers must be the first.

@@ -4,7 +4,7 @@ import ast
 from typing import Any
 
 from cfpmine_host.expander.registers import REGISTERS
-from cfpmine_host.expander.syntax import POINTER_WIDTHS, Block, call, pointer
+from cfpmine_host.expander.syntax import POINTER_WIDTHS, Block, assign, call, clone, pointer
 
 _COMMUTING = (ast.Add, ast.Mult, ast.BitAnd, ast.BitOr, ast.BitXor)
 _UNCHANGED_BY_0 = (ast.Add, ast.Sub, ast.BitOr, ast.BitXor, ast.LShift, ast.RShift)
@@ -22,6 +22,10 @@ def simplify(block: Block) -> Block:
                 simpler.append(ast.While(_condition(test), body, simplify(orelse)))
             case ast.Assign(targets=[ast.Name(id=a)], value=ast.Name(id=b)) if a == b:
                 pass
+            case ast.Assign(targets=[target], value=ast.IfExp(test=test, body=one, orelse=other)):
+                # Viper would pass the chosen value through its stack.
+                arms: list[Block] = [[assign(clone(target), each)] for each in (one, other)]
+                simpler += simplify([ast.If(test, *arms)])
             case ast.Pass():
                 pass
             case _:
