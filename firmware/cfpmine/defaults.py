@@ -18,7 +18,6 @@ MOST_TREE_WINDOW = 30_000  # A node's count and stamp have 16 bits, and need roo
 MOST_BOARD_WINDOW = 65_000
 MOST_MEMORY = 2_000_000_000
 MOST_PER_LINE = 1000  # Items on a line, and bytes in a name.
-MOST_TOP = 10_000
 
 
 def memory_for(transactions: int, text_bytes: int) -> int:

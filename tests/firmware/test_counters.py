@@ -57,7 +57,7 @@ class Counters(unittest.TestCase):
         events = []
         miner = Miner(10, 8192, events.append, algorithm="lc-clostream")
         miner._room.tree.span = 5_499_850
-        miner._engine._until_review = 128
+        miner._engine._until_review = 256
         miner._engine._grant()
         miner._room.tree.prune(5_500_000)  # values are then past 2^30
         feed_without_allocating(miner, b"a\na b\n" * 50)
