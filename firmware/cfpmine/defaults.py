@@ -11,6 +11,8 @@ SETTINGS = {
     "min_free": None,
     "max_name": 63,
     "max_items": 100,
+    "input": "items",
+    "columns": "",
 }
 
 MOST_WINDOW = 100_000_000

@@ -34,10 +34,12 @@ class Limits:
     min_free: "Any"
     max_name: int
     max_items: int
+    input: str
+    columns: "Any"
 
     def __init__(
         self,
-        levels: "dict[str, tuple[str, str]] | None" = None,
+        levels: "dict[str, Any] | None" = None,
         stepped: bool = False,
         support: float | str = 1,
         **settings: "Any",
@@ -59,11 +61,12 @@ class Limits:
         if self.epsilon and self.epsilon >= min(share, MILLION):
             raise ValueError(f"epsilon must be below the support: try {share / 1e7:g}")
 
-        self.sensors = []
-        if levels:
-            from .parse.levels import Sensor
+        self.levels = levels or {}
+        self.sensors: Any = None
+        if levels or self.input != "items":
+            from .parse.sensors import Sensors
 
-            self.sensors = [Sensor(name, edges, self.max_name) for name, edges in levels.items()]
+            self.sensors = Sensors(self.input, self.levels, self.columns, self.max_name)
         self._check_memory()
 
     def _check_window(self) -> None:
@@ -78,10 +81,10 @@ class Limits:
 
     def _check_memory(self) -> None:
         window = 0 if self.algorithm == "lc-clostream" else self.window
-        pinned = sum(sensor.size for sensor in self.sensors)
+        table = self.sensors.size if self.sensors else 0
         must_be_wide = window > defaults.MOST_BOARD_WINDOW
         ring = 4 * window + 8 * _LEAST_MEMORY if must_be_wide else 2 * window
-        least = _LEAST_MEMORY + pinned + ring
+        least = _LEAST_MEMORY + table + ring
         within("memory, for this window,", self.memory, least, defaults.MOST_MEMORY)
         roomy = _WIDE_MEMORY_FOR_LINES if window > _MANY_LINES else _WIDE_MEMORY
         self.is_wide = not ON_BOARD and (must_be_wide or self.memory >= roomy)
@@ -89,7 +92,7 @@ class Limits:
         # A line is in memory up to three times: as text, as new names, and as the newest
         # transaction's names. In a small budget the limits are what is sure to fit.
         kept = 0 if self.algorithm == "auto" else ring
-        room = (self.memory - pinned - kept) * 31 // 32 - 1024
+        room = (self.memory - table - kept) * 31 // 32 - 1024
         longest = self.max_items * (self.max_name + 2) + 256
         self.max_items = min(self.max_items, room // 112)
         self.max_line = min(longest, (room - 56 * self.max_items) * 3 // 10)

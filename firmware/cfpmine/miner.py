@@ -43,7 +43,10 @@ class Miner:
         self._log = Events(on_event)
         self._engine = Engine(limits, self._log)
         self._room = self._engine.room
-        self._reader = Reader(self._engine, limits)
+        reader = Reader
+        if limits.sensors:
+            from .parse.sensor_reader import SensorReader as reader
+        self._reader = reader(self._engine, limits)
         self.max_line = limits.max_line
         self.taken = 0  # The transactions that the latest take() added.
 
@@ -130,11 +133,10 @@ class Miner:
             raise TypeError("add takes a list of names; feed takes text")
         if not isinstance(items, dict):
             return list(items)
-        levelled = [sensor.name for sensor in self._limits.sensors]
         names: list[object] = []
         for key, value in items.items():
             name = as_name(key)
-            if value is not None and (name in levelled or value not in (0, 1, "")):
+            if value is not None and (name in self._limits.levels or value not in (0, 1, "")):
                 names.append(f"{name}={as_name(value)}")
             elif value:
                 names.append(name)
@@ -186,6 +188,7 @@ class Miner:
             "used": unused + room.regions.used(),
             "free_heap": gc.mem_free(),  # type: ignore[attr-defined]
             "refused": self._reader.refused,
+            "unreadable": block.state.unreadable,
             "adjustments": room.adjustments,
             "switches": room.switches,
         }

@@ -240,12 +240,14 @@ class Memory(Record):
     # memory/block.py,
     first_item = Shared()
     max_name = Shared()
-    levels_at = Shared()  # 0 if no sensor has levels.
+    levels_at = Shared()  # The sensor table, if there are levels or readings.
     # parse/names.py and the collector,
     next_item = Shared()
     used_bits = Word()
     bit_owners = Word()  # How many items have a bit.
-    pinned_below = Shared()  # Items before this one are never collected.
+    looks_raw = Shared()  # Bit 0: a name was like a raw reading. Bit 1: the user need not be told.
+    # parse/translation.py,
+    unreadable = Shared()  # The values that were left out.
     # the collector,
     first_link = Shared()
     end_link = Shared()

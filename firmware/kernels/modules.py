@@ -24,7 +24,7 @@ from kernels.mining import (
     projection,
     window,
 )
-from kernels.parse import levels, names, syntax, text
+from kernels.parse import levels, names, readings, sensors, syntax, text, translation, values
 from kernels.query import discovery, itemsets, outer, search, state, writing
 from kernels.records import Shared
 from kernels.width import CELL
@@ -98,7 +98,19 @@ SEARCH = Module(
     },
     CORE,
 )
-LEVELS = Module("levels", _kernels_in(levels), {"SENSOR_SIZE": levels.Sensor.SIZE}, CORE)
+LEVELS = Module(
+    "levels",
+    _kernels_in(translation, values, levels, sensors),
+    {
+        "TABLE_LAYOUT": (sensors.Table.SIZE, sensors.Table.roles.offset, sensors.ROLES),
+        "TABLE_PARTS": sensors.CONSTANT_PARTS,
+        "SENSOR_KINDS": {"text": sensors.TEXT, "ignore": sensors.IGNORED, None: sensors.SWITCH},
+        "SENSOR_LAYOUT": (sensors.Sensor.SIZE, sensors.LEVELLED, levels.NO_POWER),
+        "PLACE_LAYOUT": (levels.NO_TOTAL, levels.NO_DIGIT),
+    },
+    CORE,
+)
+READINGS = Module("readings", _kernels_in(readings), base=LEVELS)
 INBOX = Module(
     "inbox",
     _kernels_in(sifting, copying),
@@ -107,4 +119,4 @@ INBOX = Module(
 )
 SEAL = Module("seal", _kernels_in(seal), base=INBOX, has_cells=False)
 
-MODULES = [CORE, TREE, SEARCH, LEVELS, INBOX, SEAL]
+MODULES = [CORE, TREE, SEARCH, LEVELS, READINGS, INBOX, SEAL]

@@ -99,8 +99,12 @@ class Inline(Part, Generic[Elements]):
     def __init__(self, kind: type[Elements], length: int = 0) -> None:
         self.kind, self.width, self.length = kind, kind.WIDTH, length
 
-    def __get__(self, record: "Record", owner: type) -> Elements:
-        return self.kind(record + self.offset)
+    @overload
+    def __get__(self, record: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, record: "Record", owner: type) -> Elements: ...
+    def __get__(self, record: "Record | None", owner: type) -> "Self | Elements":
+        return self if record is None else self.kind(record + self.offset)
 
 
 class Record(int):

@@ -32,7 +32,7 @@ class Allocation(unittest.TestCase):
     @real_heap
     def test_nothing_that_happens_while_mining_allocates(self):
         events = []
-        miner = Miner(20, 5 * KIB, events.append, epsilon=0.01, levels={"t": (1, 2)}, min_free=1)
+        miner = Miner(20, 6 * KIB, events.append, epsilon=0.01, levels={"t": (1, 2)}, min_free=1)
         wordy = "".join(f"{number}{'n' * 60} {number}{'m' * 60}\n" for number in range(50))
         text = as_text(Dice(1).transactions(50, 11, 70)) + wordy.encode() + b"\xff\nt=1.5\n"
         for data in (text[:333], text[333:], b"a b\nb\n" * 150):

@@ -157,9 +157,8 @@ class Levels(ReadingTest):
         expected = "low low low mid mid mid mid high high"
         self.assertEqual(self.levels_of("-5", "0", readings), expected)
 
-    def test_what_is_no_reading_stays_a_name(self):
-        readings = "on . - 1e 1e+ 1.2.3 12a high"
-        self.assertEqual(self.levels_of(1, 2, readings), readings)
+    def test_what_is_no_reading_is_no_item_unless_it_is_a_level(self):
+        self.assertEqual(self.levels_of(1, 2, "on . - 1e 1e+ 1.2.3 12a high").split(), ["high"])
 
     def test_levels_outlive_a_reset_and_a_collection(self):
         miner = self.make(levels={"t": (1, 2), "tt": (5, 6)})

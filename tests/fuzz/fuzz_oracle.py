@@ -13,9 +13,12 @@ SEAL = 9
 
 
 def leveled(name, levels):
-    sensor, _, text = name.partition("=")
-    if sensor not in levels or not (reading := READING.fullmatch(text)):
+    """The item for a name, or "" if it is a value that cannot be read."""
+    sensor, _, text = name.rpartition("=")
+    if sensor not in levels:
         return name
+    if not (reading := READING.fullmatch(text)):
+        return f"{sensor}={text.lower()}" if text.lower() in ("low", "mid", "high") else ""
     exponent = max(-(10**6), min(10**6, int(reading[2] or 0)))
     value = Decimal(f"{reading[1]}e{exponent}")
     low, high = map(Decimal, levels[sensor])
@@ -26,13 +29,21 @@ def transaction(line, max_line, levels):
     """The line's names, or None if it is skipped. Raises ValueError if it is refused."""
     if len(line) > max_line or line.startswith(b"!"):
         raise ValueError
-    words = [] if line.startswith(b"#") else re.findall(rb"[^ \t,;]+", line)
-    names = {leveled(word.decode(), levels) for word in words}
+    word = rb"[^ \t,;]+"
+    if levels:  # A sensor's number runs on over a comma between digits.
+        sensors = "|".join(levels).encode()
+        word = rb"(?:%s)=[+-]?\.?[0-9](?:[0-9eE:./T+-]*[0-9.],(?=[0-9]))*[^ \t,;]*|%s" % (
+            sensors,
+            word,
+        )
+    words = [] if line.startswith(b"#") else re.findall(word, line)
+    items = [leveled(word.decode(errors="surrogateescape"), levels) for word in words]
+    names = set(filter(None, items))
     if len(names) > LIMITS["max_items"]:
         raise ValueError
     if any(len(name.encode()) > LIMITS["max_name"] or CONTROL.search(name) for name in names):
         raise ValueError
-    return None if not words else [] if words == [b"-"] else sorted(names)
+    return None if not words else [] if [*filter(None, items)] == ["-"] else sorted(names)
 
 
 def closed_itemsets(window):

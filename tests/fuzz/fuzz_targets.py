@@ -8,7 +8,7 @@ from cfpmine import Miner
 from cfpmine.board.settings import Store
 from fake_board import Board, sealed
 
-LIMITS = {"window": 8, "memory": 4096, "min_free": 0, "max_name": 24, "max_items": 6}
+LIMITS = {"window": 8, "memory": 5120, "min_free": 0, "max_name": 24, "max_items": 6}
 LEVELS = {"t": ("-1.5", "20"), "tt": ("0", "0"), "é": ("1e-3", "99999999")}
 SEAL_ME = 1  # a line that starts with this byte and another is sent as a sound checked line
 

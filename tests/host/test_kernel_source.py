@@ -9,13 +9,14 @@ import uctypes
 from cfpmine import Miner, OutOfRoom, limits
 from cfpmine.board import inbox, link
 from cfpmine.memory import block
-from cfpmine.parse import levels
+from cfpmine.parse import sensors
 from cfpmine_host.bundle import FIRMWARE
 from cfpmine_host.expander.modules import GENERATED, generate
 from fake_board import Board, sealed
 from invariants import check_invariants, source_of
 from micropython import ptr16, ptr32
 from oracle import Dice, as_text, check
+from sketch_lines import DESCRIPTION, LONG, SAME, VARIED
 
 SOURCES = [path for path in FIRMWARE.rglob("*.py") if GENERATED not in path.parents]
 
@@ -41,7 +42,7 @@ def unexpanded(*names):
 
 
 def use_the_source(monkeypatch):
-    for module in (block, levels, inbox, link):
+    for module in (block, sensors, inbox, link):
         monkeypatch.setattr(module, "load_kernels", unexpanded)
 
 
@@ -73,11 +74,11 @@ def life(algorithm, memory, window):
 @pytest.mark.parametrize(
     ("algorithm", "memory", "wide"),
     [
-        ("auto", 6000, False),
+        ("auto", 7000, False),
         ("auto", 20_000, False),
         ("auto", 14_000, True),
-        ("lc-clostream", 6000, False),
-        ("window", 7000, False),
+        ("lc-clostream", 7000, False),
+        ("window", 8000, False),
         ("window", 16_000, True),
     ],
 )
@@ -90,6 +91,26 @@ def test_a_miner_is_the_same_to_the_byte_in_both_forms(monkeypatch, algorithm, m
     assert life(algorithm, memory, 14) == expanded
 
 
+def life_with_readings():
+    """What a miner makes of every style of line, first one by one and then in steps."""
+    random.seed(1)
+    said = []
+    for stepped in (False, True):
+        miner = Miner(99, 9000, said.append, algorithm="window", stepped=stepped, **DESCRIPTION)
+        for line in [*SAME, *(line for line, *_ in VARIED), LONG]:
+            miner.feed(f"{line}\ntemp=-1e3\n")
+            miner.end_step()
+        said += [*miner.transactions(), miner.status(), bytes(miner._engine.block.data)]
+    return said
+
+
+def test_readings_are_the_same_to_the_byte_in_both_forms(monkeypatch):
+    expanded = life_with_readings()
+    use_the_source(monkeypatch)
+    assert life_with_readings() == expanded
+    assert ["door", "temp=mid"] in expanded
+
+
 def test_the_inbox_is_the_same_in_both_forms(monkeypatch):
     def run():
         board = Board()
@@ -97,7 +118,7 @@ def test_the_inbox_is_the_same_in_both_forms(monkeypatch):
         try:
             board.boot(uart=1, checked=1)
             said = board.receive(sealed(b"a b", 0) + b"junk\r\n" + sealed(b"c", 5))
-            return said + board.type(b"d\x05 e\n!report 1 window\n")
+            return said + board.type(b'd\x05 e\n2}\n{"type":1}\n{a}\n!report 1 window\n')
         finally:
             board.tearDown()
 

@@ -11,7 +11,7 @@ from cfpmine_host.expander.modules import GENERATED
 from cortex_m0 import DATA, as_built_and_tightened
 from fake_board import Board, sealed
 from oracle import as_text
-from test_kernel_source import life
+from test_kernel_source import life, life_with_readings
 
 SOURCES = [path for path in sorted(GENERATED.glob("*.py")) if not path.name.startswith("wide_")]
 EARLY_CALLS = 40  # of each kernel are all kept, and later ones ever more rarely
@@ -57,10 +57,11 @@ def record(monkeypatch, names):
 
 
 def live_a_varied_life():
-    life("auto", 6000, 14)
+    life("auto", 7000, 14)
     life("auto", 20_000, 14)
-    life("lc-clostream", 6000, 14)
-    life("window", 7000, 14)
+    life("lc-clostream", 7000, 14)
+    life("window", 8000, 14)
+    life_with_readings()
     miner = Miner(100, 6000, algorithm="window")
     with pytest.raises(OutOfRoom):
         miner.feed(as_text([f"{line}-{item}" for item in range(20)] for line in range(30)))
@@ -70,7 +71,7 @@ def live_a_varied_life():
         board.boot(uart=1, checked=1)
         board.receive(sealed(b"a b", 0) + b"junk\r\n" + sealed(b"c", 5))
         board.receive(b"x" * 20_000 + b"\n")
-        board.type(b"d\x05 e\n!report 1 window\n")
+        board.type(b'd\x05 e\n2}\n{"type":1}\n{a}\n!report 1 window\n')
     finally:
         board.tearDown()
 

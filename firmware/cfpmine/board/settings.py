@@ -82,7 +82,7 @@ def changed(values: "Values", changes: "Values") -> "Values":
             raise ValueError(f"no setting is called {name}")
         if not text:
             values.pop(name, None)
-        elif is_level or name in ("algorithm", "support"):
+        elif is_level or name in ("algorithm", "support", "input", "columns"):
             values[name] = text
         else:
             values[name] = number(name, text)
@@ -94,9 +94,7 @@ def mining(values: "Values") -> "Values":
     keywords = {name: values[name] for name in SETTINGS}
     keywords["stepped"] = values["step"] > 0
     keywords["levels"] = {
-        name[len(_LEVEL) :]: tuple(edges.split(","))
-        for name, edges in values.items()
-        if name.startswith(_LEVEL)
+        name[len(_LEVEL) :]: edges for name, edges in values.items() if name.startswith(_LEVEL)
     }
     return keywords
 

@@ -9,39 +9,52 @@ SEAL_LENGTH = 9
 
 @micropython.viper
 def sift(r1: int, r2: int, r3: int, chunk_buffer: ptr8, data_buffer: ptr8) -> int:
+    sieve = r1
     count = r2
     keep = r3
     chunk = int(chunk_buffer)
-    data = int(data_buffer)
-    r2 = ptr32(r1)[3] + data
+    r2 = int(data_buffer)
+    r1 = ptr32(sieve)[3] + r2
     enquiries = 0
     stop = chunk + count
     while chunk ^ stop:
         r3 = ptr8(chunk)[0]
         chunk = chunk + 1
-        ptr8(r2)[0] = r3
+        ptr8(r1)[0] = r3
         if r3 >> 4:
-            r2 = r2 + 1
+            r1 = r1 + 1
         elif not r3 ^ 10 or not r3 ^ 13:
-            r2 = r2 - data
-            r3 = keep
-            if ptr32(r1)[2] ^ r2 and (not ptr32(r1)[4]):
-                if r3 and ptr32(r1)[1]:
-                    r3 = int(check_seal(r1, ptr32(r1)[2], r2, data))
-                    r2 = r2 - 9
-                if r3:
-                    ptr8(data)[r2] = 10
-                    ptr32(r1)[2] = r2 + 1
+            r3 = r1 - r2
+            r1 = keep
+            if ptr32(sieve)[2] ^ r3 and (not ptr32(sieve)[4]):
+                if r1 and ptr32(sieve)[1]:
+                    r1 = int(check_seal(sieve, ptr32(sieve)[2], r3, r2))
+                    r3 = r3 - 9
+                if not r1:
+                    ptr32(sieve)[5] = ptr32(sieve)[5] + 1
+                    ptr32(sieve)[7] = ptr32(sieve)[7] + 1
                 else:
-                    ptr32(r1)[5] = ptr32(r1)[5] + 1
-                    ptr32(r1)[7] = ptr32(r1)[7] + 1
-            ptr32(r1)[4] = 0
-            r2 = ptr32(r1)[2] + data
-        elif not r3 ^ 5 and ptr32(r1)[0]:
+                    r1 = ptr32(sieve)[2]
+                    if ptr8(r2)[r3 - 1] ^ 125 or not ptr32(sieve)[0] or (not ptr8(r2)[r1] ^ 33):
+                        r1 = 0
+                    else:
+                        depth = 0
+                        digest = 0
+                        while r1 ^ r3 and digest ^ 228329074:
+                            digest = (digest << 4) + ptr8(r2)[r1] & 268435455
+                            depth = int(ptr8(r2)[r1] == 123) - int(ptr8(r2)[r1] == 125) + depth
+                            r1 = r1 + 1
+                        r1 = int(depth < 0) or int(r1 != r3)
+                    if not r1:
+                        ptr8(r2)[r3] = 10
+                        ptr32(sieve)[2] = r3 + 1
+            ptr32(sieve)[4] = 0
+            r1 = ptr32(sieve)[2] + r2
+        elif not r3 ^ 5 and ptr32(sieve)[0]:
             enquiries = enquiries + 1
         else:
-            r2 = r2 + 1
-    ptr32(r1)[3] = r2 - data
+            r1 = r1 + 1
+    ptr32(sieve)[3] = r1 - r2
     return enquiries
 
 @micropython.viper

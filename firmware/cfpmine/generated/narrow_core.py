@@ -23,8 +23,8 @@ FIRST_REF = 1
 WIRE = b'\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x02\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01'
 LISTED = b'\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00'
 CELL = 2
-HEADER = {'lines_at': 536870912, 'last_ref': 536870916, 'workspace_at': 536870920, 'table_size': 536870924, 'bucket_mask': 536870928, 'ring_at': 536870932, 'window': 536870936, 'stack_at': 536870940, 'name_buckets_at': 536870944, 'name_bucket_mask': 536870948, 'line_buckets_at': 536870952, 'line_bucket_mask': 536870956, 'line_bucket_shift': 536870960, 'hash_key': 536870964, 'least_word_text': 536870968, 'max_items': 536870972, 'max_line': 536870976, 'node_count': 536870984, 'next_slot': 536870988, 'held': 536870992, 'newest_stamp': 536870996, 'draft_ref': 536871000, 'draft_count': 536871004, 'longest': 536871008, 'quota': 536871012, 'cursor': 536871016, 'half_walked': 536871024, 'mode': 536871028, 'count_unit': 536871032, 'stepped': 536871036, 'last_item': 536871044, 'ranks_at': 536871048, 'touched_at': 536871052, 'first_item': 536871056, 'max_name': 536871060, 'levels_at': 536871064, 'next_item': 536871068, 'pinned_below': 536871080, 'first_link': 536871084, 'end_link': 536871088, 'error': 536871096, 'span': 536871104}
-HEADER_SIZE = 264
+HEADER = {'lines_at': 536870912, 'last_ref': 536870916, 'workspace_at': 536870920, 'table_size': 536870924, 'bucket_mask': 536870928, 'ring_at': 536870932, 'window': 536870936, 'stack_at': 536870940, 'name_buckets_at': 536870944, 'name_bucket_mask': 536870948, 'line_buckets_at': 536870952, 'line_bucket_mask': 536870956, 'line_bucket_shift': 536870960, 'hash_key': 536870964, 'least_word_text': 536870968, 'max_items': 536870972, 'max_line': 536870976, 'node_count': 536870984, 'next_slot': 536870988, 'held': 536870992, 'newest_stamp': 536870996, 'draft_ref': 536871000, 'draft_count': 536871004, 'longest': 536871008, 'quota': 536871012, 'cursor': 536871016, 'half_walked': 536871024, 'mode': 536871028, 'count_unit': 536871032, 'stepped': 536871036, 'last_item': 536871044, 'ranks_at': 536871048, 'touched_at': 536871052, 'first_item': 536871056, 'max_name': 536871060, 'levels_at': 536871064, 'next_item': 536871068, 'looks_raw': 536871080, 'unreadable': 536871084, 'first_link': 536871088, 'end_link': 536871092, 'error': 536871100, 'span': 536871108}
+HEADER_SIZE = 268
 FRAME_SIZE = 8
 NODE_SIZE = 12
 LINE_SIZE = 14
@@ -44,10 +44,10 @@ def read_lines(r1: int, r2: int, r3: int, text_buffer: ptr8, syntax_buffer: ptr8
     end = text + stop
     while end ^ r1 and (not (not ptr8(end - 1)[0] ^ 10 or not ptr8(end - 1)[0] ^ 13)):
         end = end - 1
-    result_15 = 0
+    result_14 = 0
     ref_3 = 0
     period = 0
-    while end ^ r1 and ptr32(memory)[25] and (not result_15):
+    while end ^ r1 and ptr32(memory)[25] and (not result_14):
         if not period or end - r1 < period:
             r2 = 0
         else:
@@ -86,11 +86,11 @@ def read_lines(r1: int, r2: int, r3: int, text_buffer: ptr8, syntax_buffer: ptr8
                 continue
             r3 = r1
             if ptr32(memory)[22] > ptr32(memory)[1]:
-                result_15 = 3
+                result_14 = 3
                 r1 = line_start
                 ref_3 = 0
             elif not ptr8(line_start)[0] ^ 33 and ptr8(syntax)[256]:
-                result_15 = 6
+                result_14 = 6
                 r1 = line_start
                 ref_3 = 0
             else:
@@ -144,14 +144,9 @@ def read_lines(r1: int, r2: int, r3: int, text_buffer: ptr8, syntax_buffer: ptr8
                                 break
                         item_2 = ptr16(row)[5]
                     if not item_2:
-                        r1 = r3 - name
-                        if ptr32(memory)[38]:
-                            r2 = int(level_item(memory, r1, name))
-                        else:
-                            r2 = 0
-                        item_2 = r2 or int(new_item(memory, r1, name))
+                        item_2 = int(new_item(memory, r3 - name, name))
                         if item_2 < 0:
-                            result_15 = -item_2
+                            result_14 = -item_2
                             break
                     r1 = item_2 * 2 + memory
                     r2 = ptr16(r1)[1] & 31
@@ -164,16 +159,16 @@ def read_lines(r1: int, r2: int, r3: int, text_buffer: ptr8, syntax_buffer: ptr8
                         ptr16(draft)[6] = ptr16(draft)[6] + 1
                         ptr32(memory)[23] = ptr32(memory)[23] + 1
                     if ptr32(memory)[23] > ptr32(memory)[15]:
-                        result_15 = 9
+                        result_14 = 9
                         break
                     while not ptr8(syntax)[ptr8(r3)[0]] ^ 1:
                         r3 = r3 + 1
                 else:
-                    result_15 = 0
+                    result_14 = 0
                 if r3 - line_start > ptr32(memory)[16]:
-                    result_15 = 10
+                    result_14 = 10
                 ref_3 = 0
-                if not result_15 and (not ptr32(memory)[31]):
+                if not result_14 and (not ptr32(memory)[31]):
                     draft_2 = draft
                     digest_2 = ptr32(draft_2)[0]
                     cells = draft_2 + 14
@@ -224,16 +219,16 @@ def read_lines(r1: int, r2: int, r3: int, text_buffer: ptr8, syntax_buffer: ptr8
                     while r1:
                         r1 = r1 - 1
                         ptr16(ptr16(r2)[r1] * 2 + memory)[0] = 0
-                if result_15:
+                if result_14:
                     ptr32(draft)[0] = value
                     ptr16(draft)[6] = value_2
                     ptr32(memory)[23] = value_3
                     r1 = line_start
                     ref_3 = 0
                 else:
-                    result_15 = 0
+                    result_14 = 0
                     r1 = r3 + 1
-            if result_15 or ptr32(memory)[31]:
+            if result_14 or ptr32(memory)[31]:
                 continue
             period = r1 - line_start
         else:
@@ -253,7 +248,7 @@ def read_lines(r1: int, r2: int, r3: int, text_buffer: ptr8, syntax_buffer: ptr8
         else:
             ptr32(memory)[20] = ptr32(memory)[20] + 1
         if not ptr32(memory)[29] ^ 2:
-            result_15 = 0
+            result_14 = 0
         else:
             ptr16(line_2)[3] = ptr16(line_2)[3] + 1
             if not ptr32(memory)[29]:
@@ -270,13 +265,13 @@ def read_lines(r1: int, r2: int, r3: int, text_buffer: ptr8, syntax_buffer: ptr8
                         else:
                             int(add_at_latest(memory, r2))
             if ptr16(line_2)[2]:
-                result_15 = 0
+                result_14 = 0
             else:
-                result_15 = int(add_line(memory, ref_3, ptr32(memory)[21]))
+                result_14 = int(add_line(memory, ref_3, ptr32(memory)[21]))
     ptr32(memory)[26] = r1 - text
-    if result_15:
-        return result_15
-    if not ptr32(memory)[25]:
+    if result_14:
+        return result_14
+    if not ptr32(memory)[25] or not ptr32(memory)[42] ^ 1:
         return 1
     return 0 if not text + stop ^ r1 else 5
 
@@ -312,70 +307,72 @@ def list_name(r1: int, r2: int, r3: int, name_buffer: ptr8, text_buffer: ptr8) -
 @micropython.viper
 def new_item(r1: int, r2: int, name_buffer: ptr8) -> int:
     memory = r1
-    length = r2
+    r1 = r2
     name = int(name_buffer)
     item = ptr32(memory)[39]
-    if ptr32(memory)[37] < length:
+    if ptr32(memory)[37] < r1:
         return -8
     name_2 = name
-    length_2 = length
-    r2 = 0
+    length_2 = r1
+    owed = 0
     code = 0
     least = 0
     while length_2:
-        r1 = ptr8(name_2)[0]
+        r2 = ptr8(name_2)[0]
         name_2 = name_2 + 1
         length_2 = length_2 - 1
-        if r2:
-            code = code << 6 | r1 & 63
-            r2 = r2 - 1
-            if r1 >> 6 ^ 2 or (not r2 and (not (code >= least and code >> 11 ^ 27 and (code >> 16 <= 16)))):
-                r1 = 0
+        if owed:
+            code = code << 6 | r2 & 63
+            owed = owed - 1
+            if r2 >> 6 ^ 2 or (not owed and (not (code >= least and code >> 11 ^ 27 and (code >> 16 <= 16)))):
+                r2 = 0
                 break
-        elif r1 >= 192:
-            r2 = int(r1 >= 224) + int(r1 >= 240) + 1
-            code = 127 >> r2 & r1
-            if not r2 ^ 1:
+        elif r2 >= 192:
+            owed = int(r2 >= 224) + int(r2 >= 240) + 1
+            code = 127 >> owed & r2
+            if not owed ^ 1:
                 least = 160
             else:
-                least = 2 << r2 * 5
-        elif r1 < 32 or r1 >= 127:
-            r1 = 0
+                least = 2 << owed * 5
+        elif r2 < 32 or r2 >= 127:
+            r2 = 0
             break
     else:
-        r1 = int(r2 == 0)
-    if not r1:
+        r2 = int(owed == 0)
+    if not r2:
         return -7
-    if (length + 15 >> 2) * 2 + item > ptr32(memory)[33]:
+    if (r1 + 15 >> 2) * 2 + item > ptr32(memory)[33]:
         return -4
-    ptr32(memory)[39] = (length + 15 >> 2) * 2 + item
-    r2 = item * 2 + memory
-    ptr16(r2)[0] = 0
-    ptr16(r2)[3] = 0
-    ptr16(r2)[4] = 0
-    ptr16(r2)[1] = length << 5
-    ptr16(r2)[2] = (item >> 1) + 127
+    ptr32(memory)[39] = (r1 + 15 >> 2) * 2 + item
+    row = item * 2 + memory
+    ptr16(row)[0] = 0
+    ptr16(row)[3] = 0
+    ptr16(row)[4] = 0
+    ptr16(row)[1] = r1 << 5
+    ptr16(row)[2] = (item >> 1) + 127
     if ptr32(memory)[41] ^ 31:
-        r1 = 1
-        while ptr32(memory)[40] >> r1 & 1:
-            r1 = r1 + 1
-        ptr16(r2)[1] = ptr16(r2)[1] >> 5 << 5 | r1
+        r2 = 1
+        while ptr32(memory)[40] >> r2 & 1:
+            r2 = r2 + 1
+        ptr16(row)[1] = ptr16(row)[1] >> 5 << 5 | r2
         ptr32(memory)[41] = ptr32(memory)[41] + 1
-        ptr32(memory)[40] = 1 << r1 | ptr32(memory)[40]
-        ptr16(memory + 200)[(1 << r1) * 125613361 >> 27 & 31] = item
-    r1 = name
-    length_3 = length
+        ptr32(memory)[40] = 1 << r2 | ptr32(memory)[40]
+        ptr16(memory + 204)[(1 << r2) * 125613361 >> 27 & 31] = item
+    r2 = name
+    length_3 = r1
     digest = 0
     while length_3:
-        digest = (ptr8(r1)[0] + digest) * ptr32(memory)[13]
-        r1 = r1 + 1
+        digest = (ptr8(r2)[0] + digest) * ptr32(memory)[13]
+        r2 = r2 + 1
         length_3 = length_3 - 1
-    r1 = digest >> 16 & ptr32(memory)[9]
-    ptr16(r2)[5] = ptr16(ptr32(memory)[8] + memory)[r1]
-    ptr16(ptr32(memory)[8] + memory)[r1] = item
-    while length:
-        length = length - 1
-        ptr8(r2 + 12)[length] = ptr8(name)[length]
+    r2 = digest >> 16 & ptr32(memory)[9]
+    ptr16(row)[5] = ptr16(ptr32(memory)[8] + memory)[r2]
+    ptr16(ptr32(memory)[8] + memory)[r2] = item
+    while r1:
+        r1 = r1 - 1
+        ptr8(row + 12)[r1] = ptr8(name)[r1]
+        if ptr8(name + r1)[1] < 58 and (not ptr8(name + r1)[0] ^ 58 or not ptr8(name + r1)[0] ^ 123 or (not ptr8(name + r1)[0] ^ 46 and ptr8(name + r1)[1] > 46)):
+            ptr32(memory)[42] = ptr32(memory)[42] | 1
     return item
 
 @micropython.viper
@@ -504,7 +501,7 @@ def number_rows(r1: int):
                 if r2:
                     bit = -r2 & r2
                     r2 = bit ^ r2
-                    item = ptr16(r1 + 200)[bit * 125613361 >> 27 & 31]
+                    item = ptr16(r1 + 204)[bit * 125613361 >> 27 & 31]
                 else:
                     r3 = r3 - 1
                     item = ptr16(line + 14)[r3]
@@ -514,10 +511,10 @@ def number_rows(r1: int):
     r3 = ptr32(r1)[36]
     following_2 = ptr32(r1)[36]
     while ptr32(r1)[39] ^ following_2:
-        item = following_2
-        r2 = item * 2 + r1
+        item_3 = following_2
+        r2 = item_3 * 2 + r1
         following_2 = ((ptr16(r2)[1] >> 5) + 15 >> 2) * 2 + following_2
-        if ptr16(r2)[0] or ptr32(r1)[42] > item:
+        if ptr16(r2)[0]:
             ptr16(r2)[0] = r3
             if ptr16(r2)[2] >= 127:
                 ptr16(r2)[2] = (r3 >> 1) + 127
@@ -525,12 +522,12 @@ def number_rows(r1: int):
                 bit_2 = ptr16(r2)[1] & 31
                 ptr32(r1)[41] = ptr32(r1)[41] + 1
                 ptr32(r1)[40] = 1 << bit_2 | ptr32(r1)[40]
-                ptr16(r1 + 200)[(1 << bit_2) * 125613361 >> 27 & 31] = r3
+                ptr16(r1 + 204)[(1 << bit_2) * 125613361 >> 27 & 31] = r3
             r3 = ((ptr16(r2)[1] >> 5) + 15 >> 2) * 2 + r3
     following_3 = ptr32(r1)[36]
     while ptr32(r1)[39] ^ following_3:
-        r3 = following_3
-        r2 = r3 * 2 + r1
+        item_3 = following_3
+        r2 = item_3 * 2 + r1
         following_3 = ((ptr16(r2)[1] >> 5) + 15 >> 2) * 2 + following_3
         if ptr16(r2)[0] and (not ptr16(r2)[1] & 31):
             item_5 = ptr16(r2)[0]
@@ -541,7 +538,7 @@ def number_rows(r1: int):
                 ptr16(r2)[1] = ptr16(r2)[1] >> 5 << 5 | r3
                 ptr32(r1)[41] = ptr32(r1)[41] + 1
                 ptr32(r1)[40] = 1 << r3 | ptr32(r1)[40]
-                ptr16(r1 + 200)[(1 << r3) * 125613361 >> 27 & 31] = item_5
+                ptr16(r1 + 204)[(1 << r3) * 125613361 >> 27 & 31] = item_5
 
 @micropython.viper
 def pack_rows(r1: int):
@@ -681,7 +678,7 @@ def list_transaction(r1: int, r2: int, found_buffer: ptr8):
         if r1:
             bit = -r1 & r1
             r1 = bit ^ r1
-            item = ptr16(memory + 200)[bit * 125613361 >> 27 & 31]
+            item = ptr16(memory + 204)[bit * 125613361 >> 27 & 31]
         else:
             listed = listed - 1
             item = ptr16(line + 14)[listed]

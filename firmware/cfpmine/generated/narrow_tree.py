@@ -17,12 +17,12 @@ def add_line(r1: int, r2: int, r3: int) -> int:
         if mask:
             r2 = -mask & mask
             mask = mask ^ r2
-            item = ptr16(r1 + 200)[r2 * 125613361 >> 27 & 31]
+            item = ptr16(r1 + 204)[r2 * 125613361 >> 27 & 31]
         else:
             listed = listed - 1
             item = ptr16(line + 14)[listed]
         ptr16(r1)[item] = 1
-        items = r1 + 264
+        items = r1 + 268
         r2 = size
         row = item * 2 + r1
         while r2:
@@ -43,7 +43,7 @@ def add_line(r1: int, r2: int, r3: int) -> int:
         elif not ptr32(r1)[29] and ptr32(r1)[3] and (not ptr32(r1)[28]) and (ptr32(r1)[32] <= 31) and (ptr32(r1)[18] * 8 > ptr32(r1)[20]):
             r3 = ptr32(r1)[2] + r1
             r2 = 0
-            cells = r1 + 264
+            cells = r1 + 268
             count_2 = ptr32(r1)[32]
             while count_2:
                 count_2 = count_2 - 1
@@ -136,7 +136,7 @@ def add_line(r1: int, r2: int, r3: int) -> int:
             if not overflowed:
                 value = ptr32(r1)[7] + r1
                 bottom = value
-                cells_2 = r1 + 264
+                cells_2 = r1 + 268
                 count_3 = ptr32(r1)[32]
                 while count_3:
                     count_3 = count_3 - 1
@@ -184,7 +184,7 @@ def add_line(r1: int, r2: int, r3: int) -> int:
                     if not ptr32(entry_2)[3]:
                         itemset_6 = ptr32(entry_2)[0]
                         r2 = 0
-                        cells_3 = r1 + 264
+                        cells_3 = r1 + 268
                         end_4 = ptr32(r1)[32] * 2 + cells_3
                         while cells_3 ^ end_4:
                             value_4 = ptr16(cells_3)[0]
@@ -253,19 +253,19 @@ def add_line(r1: int, r2: int, r3: int) -> int:
             r3 = 2
         elif met_2 ^ -1:
             if met_2 * 8 >= ptr32(r1)[20]:
-                ptr32(r1)[45] = 0
-            elif ptr32(r1)[45] ^ 14:
-                ptr32(r1)[45] = ptr32(r1)[45] + 1
-            ptr32(r1)[27] = 1 << ptr32(r1)[45] >> 4
+                ptr32(r1)[46] = 0
+            elif ptr32(r1)[46] ^ 14:
+                ptr32(r1)[46] = ptr32(r1)[46] + 1
+            ptr32(r1)[27] = 1 << ptr32(r1)[46] >> 4
             r3 = 0
         else:
             r2 = 0
             if not ptr32(r1)[29] or ptr32(r1)[28]:
                 value_5 = 0
             else:
-                r3 = ptr16(ptr16(r1)[132] * 2 + r1)[3]
+                r3 = ptr16(ptr16(r1)[134] * 2 + r1)[3]
                 value_5 = 0
-                cells_4 = r1 + 264
+                cells_4 = r1 + 268
                 end_5 = ptr32(r1)[32] * 2 + cells_4
                 while cells_4 ^ end_5:
                     value_6 = ptr16(cells_4)[0]
@@ -280,7 +280,7 @@ def add_line(r1: int, r2: int, r3: int) -> int:
             if not value_5:
                 stamp_5 = ptr16(line)[2]
                 r2 = 0
-                cells_5 = r1 + 264
+                cells_5 = r1 + 268
                 end_6 = ptr32(r1)[32] * 2 + cells_5
                 while cells_5 ^ end_6:
                     value_7 = ptr16(cells_5)[0]
@@ -375,7 +375,7 @@ def add_line(r1: int, r2: int, r3: int) -> int:
             r3 = 0
             if not r2:
                 r3 = 0
-                cells_6 = r1 + 264
+                cells_6 = r1 + 268
                 end_7 = ptr32(r1)[32] * 2 + cells_6
                 while cells_6 ^ end_7:
                     value_13 = ptr16(cells_6)[0]
@@ -419,11 +419,11 @@ def add_line(r1: int, r2: int, r3: int) -> int:
                     if ptr16(line)[2] > ptr16(r2)[1]:
                         ptr16(r2)[1] = ptr16(line)[2]
                 elif not ptr32(r2)[0]:
-                    ptr32(r2)[0] = ptr32(r1)[46] << 8 | ptr32(r1)[47]
+                    ptr32(r2)[0] = ptr32(r1)[47] << 8 | ptr32(r1)[48]
                 change = (ptr16(line)[3] - 32768) * ptr32(r1)[30]
                 r2 = ptr32(r1)[7] + r1
                 bottom_3 = r2
-                cells_7 = r1 + 264
+                cells_7 = r1 + 268
                 count_10 = ptr32(r1)[32]
                 while count_10:
                     count_10 = count_10 - 1
@@ -451,7 +451,7 @@ def add_line(r1: int, r2: int, r3: int) -> int:
                             value_16 = ptr32(r2)[1]
                 r3 = 0
             ptr32(r1)[28] = int(r3 != 0)
-    items_2 = r1 + 264
+    items_2 = r1 + 268
     r2 = ptr32(r1)[32]
     while r2:
         r2 = r2 - 1
@@ -478,15 +478,15 @@ def sweep_line(r1: int, r2: int, r3: int):
         if r1:
             r3 = -r1 & r1
             r1 = r1 ^ r3
-            r3 = ptr16(memory + 200)[r3 * 125613361 >> 27 & 31]
+            r3 = ptr16(memory + 204)[r3 * 125613361 >> 27 & 31]
         else:
             r2 = r2 - 1
             r3 = ptr16(line + 14)[r2]
         ptr16(r3 * 2 + memory)[0] = 1
-        ptr16(memory + 264)[size] = r3
+        ptr16(memory + 268)[size] = r3
         size = size + 1
     ptr32(memory)[32] = size
-    cells = memory + 264
+    cells = memory + 268
     count_2 = ptr32(memory)[32]
     while count_2:
         count_2 = count_2 - 1
@@ -521,7 +521,7 @@ def sweep_line(r1: int, r2: int, r3: int):
                 ptr16(r2)[0] = ptr16(r1)[4]
                 ptr16(r1)[2] = 0
                 ptr32(memory)[18] = ptr32(memory)[18] - 1
-    r2 = memory + 264
+    r2 = memory + 268
     r1 = ptr32(memory)[32]
     while r1:
         r1 = r1 - 1
@@ -625,7 +625,7 @@ def lift_item(r1: int, r2: int):
     best = r2
     fewest = ptr32(r1)[18]
     while r2 and ptr16(r1)[ptr16(order)[r2 - 1]] < ptr16(r1)[ptr16(order)[r2]]:
-        r3 = ptr32(r1)[44] - ptr32(r1)[43] - ptr32(r1)[18]
+        r3 = ptr32(r1)[45] - ptr32(r1)[44] - ptr32(r1)[18]
         if ptr32(r1)[18] > r3 and int(swap_items(r1, r2, 1)) > r3:
             break
         int(swap_items(r1, r2, 0))
@@ -763,10 +763,10 @@ def begin_lossy(r1: int):
     r2 = 0
     r3 = 0
     r3 = r1
-    ptr32(r3)[46] = 0
-    ptr32(r3)[47] = 1
-    r1 = ptr32(r3)[43]
-    while ptr32(r3)[44] ^ r1:
+    ptr32(r3)[47] = 0
+    ptr32(r3)[48] = 1
+    r1 = ptr32(r3)[44]
+    while ptr32(r3)[45] ^ r1:
         r2 = r1 * 12 + r3
         if ptr32(r2)[0]:
             ptr32(r2)[0] = ptr16(r2)[0] << 8 | 1
@@ -810,17 +810,17 @@ def prune_tree(r1: int, r2: int):
                 ptr16(r1)[2] = 0
                 ptr32(memory)[18] = ptr32(memory)[18] - 1
     if is_lossy:
-        ptr32(memory)[46] = error
+        ptr32(memory)[47] = error
         while 1:
-            r1 = ptr32(memory)[47]
+            r1 = ptr32(memory)[48]
             r1 = r1 - 1
             if not r1 < 16:
                 r1 = (r1 & 7 | 8) << (r1 >> 3) - 1
-            if not ptr32(memory)[46] > r1:
-                r1 = ptr32(memory)[46]
+            if not ptr32(memory)[47] > r1:
+                r1 = ptr32(memory)[47]
             if not error ^ r1:
                 break
-            ptr32(memory)[47] = ptr32(memory)[47] + 1
+            ptr32(memory)[48] = ptr32(memory)[48] + 1
         r3 = ptr32(memory)[22]
         r1 = 1
         while r1 < r3:
@@ -875,9 +875,9 @@ def pack_nodes(r1: int, r2: int):
     r3 = 0
     r3 = r1
     past = r2
-    end = ptr32(r3)[43] + ptr32(r3)[18]
-    r1 = ptr32(r3)[43]
-    end_2 = ptr32(r3)[44]
+    end = ptr32(r3)[44] + ptr32(r3)[18]
+    r1 = ptr32(r3)[44]
+    end_2 = ptr32(r3)[45]
     while end_2 ^ end:
         end_2 = end_2 - 1
         r2 = end_2 * 12 + r3
@@ -903,7 +903,7 @@ def pack_nodes(r1: int, r2: int):
             ptr16(r1)[3] = ptr16(r1)[3]
         else:
             ptr16(r1)[3] = ptr16(ptr16(r1)[3] * 12 + r3)[5]
-    first = ptr32(r3)[43]
+    first = ptr32(r3)[44]
     r2 = end
     while first ^ r2:
         r2 = r2 - 1
@@ -922,7 +922,7 @@ def pack_nodes(r1: int, r2: int):
                 ptr16(r1)[1] = ptr16(r1)[1] - past
             else:
                 ptr16(r1)[1] = 1
-    ptr32(r3)[44] = end
+    ptr32(r3)[45] = end
 narrow_core.pack_nodes = pack_nodes
 
 @micropython.viper
@@ -930,8 +930,8 @@ def renumber_nodes(r1: int):
     r2 = 0
     r3 = 0
     r3 = r1
-    first = ptr32(r3)[43]
-    r1 = ptr32(r3)[44]
+    first = ptr32(r3)[44]
+    r1 = ptr32(r3)[45]
     while first ^ r1:
         r1 = r1 - 1
         r2 = r1 * 12 + r3
@@ -943,9 +943,9 @@ def link_nodes(r1: int, r2: int, r3: int):
     memory = r1
     first = r2
     end = r3
-    r3 = first - ptr32(memory)[43]
-    ptr32(memory)[43] = first
-    ptr32(memory)[44] = end
+    r3 = first - ptr32(memory)[44]
+    ptr32(memory)[44] = first
+    ptr32(memory)[45] = end
     r2 = ptr32(memory)[36]
     while ptr32(memory)[39] ^ r2:
         item = r2
@@ -994,7 +994,7 @@ def clear_tree(r1: int):
         r3 = item * 2 + r1
         r2 = ((ptr16(r3)[1] >> 5) + 15 >> 2) * 2 + r2
         ptr16(r3)[3] = 0
-    ptr32(r1)[44] = ptr32(r1)[43]
+    ptr32(r1)[45] = ptr32(r1)[44]
     ptr32(r1)[18] = 0
     ptr32(r1)[28] = 0
 narrow_core.clear_tree = clear_tree
@@ -1035,10 +1035,10 @@ def next_in_tree(r1: int, r2: int, r3: int, path_buffer: ptr8, found_buffer: ptr
         r1 = r1 - 1
         if not r1 < 16:
             r1 = (r1 & 7 | 8) << (r1 >> 3) - 1
-        if not ptr32(memory)[46] > r1:
-            r1 = ptr32(memory)[46]
+        if not ptr32(memory)[47] > r1:
+            r1 = ptr32(memory)[47]
         ptr32(found)[0] = count_max - r1
-        if ptr32(memory)[48] < count_max:
-            ptr32(found)[1] = ptr32(memory)[48]
+        if ptr32(memory)[49] < count_max:
+            ptr32(found)[1] = ptr32(memory)[49]
     return count_max
 narrow_core.next_in_tree = next_in_tree

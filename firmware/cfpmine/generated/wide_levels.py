@@ -4,97 +4,346 @@
 # mypy: ignore-errors
 import micropython
 from . import wide_core
-wide_core.SENSOR_SIZE = 28
+from .wide_core import find_line_end
+from .wide_core import read_lines
+wide_core.TABLE_LAYOUT = (800, 60, (b'\r\n', b',;|{}', b' \t', b':=', b'"\'', b'0123456789', b':.-+/T', b'!%(*+-./<>?'))
+wide_core.TABLE_PARTS = ((326, b'\x02'), (329, b'\x01'), (573, b'=low=mid=high\x01low\x02mid\x03high\x04on\x04true\x04yes\x05off\x05false\x05no\x06nan\x06ovf\x06inf\x06null\x06none\x06na\x06n/a\x06err\x06unknown\x06unavailable\x07c\x07f\x07k\x07v\x07mv\x07a\x07ma\x07w\x07kw\x07kwh\x07pa\x07hpa\x07kpa\x07bar\x07mbar\x07psi\x07ppm\x07ppb\x07lx\x07lux\x07m\x07cm\x07mm\x07m/s\x07km/h\x07s\x07ms\x07hz\x07rpm\x07db\x07dbm\x07g\x07kg\x07l\x07rh\x07deg\x07degrees'))
+wide_core.SENSOR_KINDS = {'text': 1, 'ignore': 2, None: 0}
+wide_core.SENSOR_LAYOUT = (16, 3, 32768)
+wide_core.PLACE_LAYOUT = (268435456, 9)
 
 @micropython.viper
-def level_item(r1: int, r2: int, reading_buffer: ptr8) -> int:
+def read_sensors(r1: int, r2: int, r3: int, text_buffer: ptr8, syntax_buffer: ptr8) -> int:
     memory = r1
+    start = r2
+    stop = r3
+    text = int(text_buffer)
+    syntax = int(syntax_buffer)
+    r1 = ptr32(memory)[38] + memory
+    ptr32(r1)[10] = ptr32(memory)[31]
+    r2 = 0
+    while start ^ stop and (not r2):
+        end = int(find_line_end(start, stop, text))
+        if not ptr32(memory)[25]:
+            r2 = 1
+        elif not end ^ stop:
+            r2 = 5
+        elif not ptr8(text)[start] ^ 33 and ptr8(syntax)[256]:
+            r2 = 6
+        elif end - start > ptr32(memory)[16]:
+            r2 = 10
+        else:
+            r3 = start
+            draft = ptr32(memory)[22] * 4 + ptr32(memory)[0] + memory
+            value = ptr32(draft)[0]
+            value_2 = ptr32(draft)[4]
+            value_3 = ptr32(memory)[23]
+            while 1:
+                r3 = int(translate(r1, r3, text, syntax))
+                if not ptr32(r1)[12] | ptr32(r1)[8]:
+                    r2 = 0
+                    ptr32(memory)[26] = 1
+                    break
+                ptr32(memory)[31] = ptr32(r1)[10] | ptr32(r1)[12]
+                r2 = int(read_lines(memory, 0, ptr32(r1)[7], ptr32(r1)[4] + r1, r1 + 316))
+                ptr32(memory)[31] = ptr32(r1)[10]
+                if not ptr32(memory)[26] or not ptr32(r1)[12]:
+                    break
+            if not ptr32(memory)[26] or not ptr32(r1)[8]:
+                ptr32(draft)[0] = value
+                ptr32(draft)[4] = value_2
+                ptr32(memory)[23] = value_3
+            ptr32(r1)[12] = 0
+            if ptr32(memory)[26]:
+                if ptr32(r1)[9] and ptr32(memory)[43] < 536870912:
+                    r2 = r2 or int(ptr32(memory)[43] == 0)
+                    ptr32(memory)[43] = ptr32(memory)[43] + ptr32(r1)[9]
+                if ptr32(r1)[10]:
+                    sum_line(r1, start, text, syntax)
+                start = end + 1
+    ptr32(memory)[26] = start
+    return r2
+wide_core.read_sensors = read_sensors
+
+@micropython.viper
+def sum_line(r1: int, r2: int, text_buffer: ptr8, syntax_buffer: ptr8):
+    text = int(text_buffer)
+    syntax = int(syntax_buffer)
+    ptr32(r1)[11] = ptr32(r1)[8]
+    while ptr32(r1)[11]:
+        r2 = int(translate(r1, r2, text, syntax))
+        if not ptr32(r1)[12]:
+            ptr32(r1)[11] = 0
+wide_core.sum_line = sum_line
+
+@micropython.viper
+def translate(r1: int, r2: int, text_buffer: ptr8, syntax_buffer: ptr8) -> int:
+    table = r1
+    r1 = r2
+    text = int(text_buffer)
+    r2 = int(syntax_buffer)
+    r1 = text + r1
+    if not ptr32(table)[12]:
+        ptr32(table)[8] = 0
+        ptr32(table)[9] = 0
+        ptr32(table)[13] = 0
+        ptr32(table)[3] = ptr32(table)[2]
+        ptr32(table)[12] = 1
+        if ptr8(r2)[256]:
+            if not ptr8(r1)[0] ^ 35:
+                while ptr8(r2)[ptr8(r1)[0]] ^ 2:
+                    r1 = r1 + 1
+            elif ptr32(table)[0] and (not (not ptr8(r1)[0] ^ 45 and (not ptr8(r2)[ptr8(r1)[1]] ^ 2))):
+                ptr32(table)[12] = int(style_of(table, r1))
+    ptr32(table)[7] = 0
+    while ptr8(r2)[ptr8(r1)[0]] ^ 2 and ptr32(table)[7] < ptr32(table)[5]:
+        ptr8(ptr32(table)[4] + table)[ptr32(table)[7]] = 13
+        value = ptr32(table)[7] + 1
+        ptr32(table)[7] = value
+        ptr32(table)[14] = value
+        if not ptr32(table)[12] ^ 1:
+            if not ptr8(r2)[ptr8(r1)[0]] ^ 1:
+                ptr32(table)[7] = ptr32(table)[7] - 1
+                r1 = r1 + 1
+            else:
+                ptr32(table)[8] = 1
+                value_2 = r1
+                name = value_2
+                while not ptr8(r2)[ptr8(r1)[0]]:
+                    if not ptr8(r1)[0] ^ 61:
+                        value_2 = r1
+                    r1 = r1 + 1
+                put_name(table, value_2 - name, name)
+                if not value_2 ^ name or ptr16(ptr32(table)[3] + table)[4] < 2:
+                    put_text(table, r1 - value_2, value_2)
+                else:
+                    r1 = int(take_value(table, r1 - value_2 - 1, value_2 + 1)) + value_2 + 1
+                    while not ptr8(r2)[ptr8(r1)[0]]:
+                        r1 = r1 + 1
+        else:
+            r1 = int(read_field(table, r1)) + r1
+    if not ptr8(r2)[ptr8(r1)[0]] ^ 2:
+        if not ptr32(table)[12] ^ 4 and ptr32(table)[13]:
+            if ptr32(table)[13] ^ ptr32(table)[1] or not ptr32(table)[8]:
+                ptr32(table)[8] = 0
+                ptr32(table)[9] = 1
+        ptr32(table)[12] = 0
+    value_3 = ptr32(table)[4] + table
+    value_4 = ptr32(table)[7]
+    while value_4 and (not ptr8(value_3)[value_4 - 1] ^ 13):
+        value_4 = value_4 - 1
+    if value_4:
+        ptr8(table)[572] = ptr8(r2)[256]
+    else:
+        ptr8(table)[572] = 1
+    if not value_4:
+        ptr8(value_3)[0] = 45
+        value_4 = 1
+    ptr8(value_3)[value_4] = 10
+    ptr32(table)[7] = value_4 + 1
+    return r1 - text
+wide_core.translate = translate
+
+@micropython.viper
+def take_value(r1: int, r2: int, text_buffer: ptr8) -> int:
     length = r2
-    reading = int(reading_buffer)
-    r2 = ptr32(memory)[38] + memory
-    key = ptr32(memory)[7] + memory
-    while ptr32(r2)[0]:
-        r1 = ptr32(r2)[0] * 4 + memory
-        prefix = (ptr32(r1)[1] >> 5) - 3
-        if prefix < length:
-            one = r1 + 24
-            r1 = prefix
+    text = int(text_buffer)
+    sensor = ptr32(r1)[3] + r1
+    r2 = int(int(ptr8(text)[0] == 45) or int(ptr8(text)[0] == 43)) + text
+    power = -1
+    digits = 0
+    truth = 0
+    whole = 1
+    while ptr8(r1 + 60)[ptr8(r2)[0]] & 32 or (not ptr8(r2)[0] ^ 46 and whole):
+        if not ptr8(r2)[0] ^ 46:
+            whole = 0
+        else:
+            digits = 1
+            power = power + whole
+            if ptr8(r2)[0] ^ 48 or (truth and whole):
+                if truth or whole + 48 ^ ptr8(r2)[0]:
+                    truth = 2
+                else:
+                    truth = 1
+        r2 = r2 + 1
+    if not digits:
+        r2 = text
+        result_2 = 0
+        truth = 0
+    else:
+        exponent_2 = 0
+        if not (ptr8(r2)[0] | 32) ^ 101:
+            sign = r2 + 1
+            value = int(int(ptr8(sign)[0] == 45) or int(ptr8(sign)[0] == 43)) + sign
+            exponent_2 = 0
+            while ptr8(r1 + 60)[ptr8(value)[0]] & 32:
+                if exponent_2 < 65536:
+                    exponent_2 = exponent_2 * 10 + ptr8(value)[0] - 48
+                value = value + 1
+                r2 = value
+            if not ptr8(sign)[0] ^ 45:
+                exponent_2 = -exponent_2
+        if truth and (exponent_2 or not ptr8(text)[0] ^ 45):
+            truth = 2
+        result_2 = power + exponent_2
+    if not text ^ r2 or not length:
+        meaning_3 = int(meaning_of(r1, length, text))
+        if not ptr16(sensor)[4] ^ 3:
+            if not meaning_3 or meaning_3 > 3:
+                meaning_3 = 6
+        elif not length or ptr8(r1 + 60)[ptr8(text)[0]] & 128:
+            meaning_3 = 6
+        elif meaning_3 < 4 or meaning_3 > 6:
+            meaning_3 = 0
+        if meaning_3 ^ 6 and (meaning_3 or ptr32(r1)[12] ^ 4):
+            ptr32(r1)[8] = 1
+    else:
+        at_3 = r2
+        while ptr8(r1 + 60)[ptr8(at_3)[0]] & 32 or ((ptr8(r1 + 60)[ptr8(at_3)[0]] & 64 or (not ptr8(at_3)[0] ^ 44 and ptr32(r1)[12] ^ 4)) and ptr8(r1 + 60)[ptr8(at_3)[1]] & 32):
+            at_3 = at_3 + 1
+        meaning_3 = 6
+        if ptr8(r2)[0] ^ 120 and (ptr32(r1)[12] ^ 1 or at_3 - text >= length):
+            length = at_3 - text
+            if not at_3 ^ r2:
+                if not ptr16(sensor)[4] and (not truth ^ 2):
+                    meaning_3 = 6
+                else:
+                    if not ptr16(sensor)[4] ^ 3:
+                        meaning_3 = 5
+                        if not ptr32(r1)[11] ^ ptr32(r1)[10]:
+                            at_4 = text
+                            if ptr32(sensor)[1] ^ 8388608:
+                                ptr32(sensor)[1] = ptr32(sensor)[1] + 1
+                                if not ptr8(at_4)[0] ^ 45:
+                                    sign_2 = -1
+                                else:
+                                    sign_2 = 1
+                                offset = (ptr16(sensor)[6] - result_2 - 32768) * 8
+                                while at_4 ^ r2 and (ptr8(at_4)[0] | 32) ^ 101:
+                                    digit = ptr8(at_4)[0] - 48
+                                    at_4 = at_4 + 1
+                                    if digit > 0:
+                                        last = ptr16(sensor)[7] - 8
+                                        if offset > last:
+                                            nearest = last
+                                        elif offset > 0:
+                                            nearest = offset
+                                        else:
+                                            nearest = 0
+                                        ptr32(sensor + nearest)[4] = ptr32(sensor + nearest)[4] + sign_2 * digit
+                                        if offset < 0 or not nearest ^ last:
+                                            break
+                                    if digit >= 0:
+                                        offset = offset + 8
+                        if not ptr32(r1)[10]:
+                            meaning_3 = int(take_level(sensor))
+                    elif not ptr16(sensor)[4] ^ 1:
+                        meaning_3 = 0
+                    else:
+                        meaning_3 = 0 - truth + 5
+                    ptr32(r1)[8] = 1
+    if not ptr16(sensor)[4] ^ 2:
+        meaning_3 = 5
+    r2 = length
+    if meaning_3 > 4:
+        ptr32(r1)[7] = ptr32(r1)[14] - 1
+        ptr32(r1)[9] = ptr32(r1)[9] + meaning_3 - 5
+    elif meaning_3 ^ 4:
+        if meaning_3:
+            r2 = int(meaning_3 == 3) + 4
+            text = (meaning_3 - 1) * 4 + r1 + 573
+        else:
+            put_text(r1, 1, r1 + 573)
+        put_text(r1, r2, text)
+    return length
+wide_core.take_value = take_value
+
+@micropython.viper
+def take_level(r1: int) -> int:
+    r2 = 0
+    r3 = 0
+    sensor = r1
+    r3 = ptr32(sensor)[1]
+    if not r3:
+        return 0
+    level = 1
+    edge = 2
+    while edge:
+        edge = edge - 1
+        r2 = 0
+        r1 = sensor + 16
+        value_2 = ptr16(sensor)[7] + sensor + 16
+        while value_2 ^ r1 and r3 * 2 >= r2 and (r3 * -2 <= r2):
+            r2 = r2 * 10 + ptr32(r1)[0] - (ptr8(r1 + 4)[edge] - 9) * r3 - 268435456
+            r1 = r1 + 8
+        level = int(r2 > 0) + level
+    ptr32(sensor)[1] = 0
+    r1 = sensor + 16
+    while ptr16(sensor)[7] + sensor + 16 ^ r1:
+        ptr32(r1)[0] = 268435456
+        r1 = r1 + 8
+    return level
+wide_core.take_level = take_level
+
+@micropython.viper
+def put_text(r1: int, r2: int, text_buffer: ptr8):
+    length = r2
+    r2 = int(text_buffer)
+    if not ptr32(r1)[12] ^ 1:
+        replaced = 0
+    else:
+        replaced = 6
+    while length and ptr32(r1)[7] ^ ptr32(r1)[6]:
+        if ptr8(r1 + 60)[ptr8(r2)[0]] & replaced:
+            ptr8(ptr32(r1)[4] + r1)[ptr32(r1)[7]] = 95
+        else:
+            ptr8(ptr32(r1)[4] + r1)[ptr32(r1)[7]] = ptr8(r2)[0]
+        ptr32(r1)[7] = ptr32(r1)[7] + 1
+        r2 = r2 + 1
+        length = length - 1
+wide_core.put_text = put_text
+
+@micropython.viper
+def put_name(r1: int, r2: int, text_buffer: ptr8):
+    table = r1
+    r1 = int(text_buffer)
+    put_text(table, r2, r1)
+    name = ptr32(table)[4] + table + ptr32(table)[14]
+    first = ptr32(table)[3]
+    while 1:
+        r2 = ptr32(table)[3] + table
+        if not ptr32(table)[7] - ptr32(table)[14] ^ ptr16(r2)[5]:
+            one = ptr16(r2)[7] + r2 + 16
+            r1 = ptr16(r2)[5]
             while r1:
                 r1 = r1 - 1
-                if ptr8(one)[r1] ^ ptr8(reading)[r1]:
+                if ptr8(one)[r1] ^ ptr8(name)[r1]:
                     r1 = 1
                     break
             else:
                 r1 = 0
-            if not r1 and int(number_key(prefix, length, reading, key)):
-                return ptr32(r2)[int((ptr32(key)[0] - ptr32(r2)[5] or ptr32(key)[1] - ptr32(r2)[6]) > 0) + int((ptr32(key)[0] - ptr32(r2)[3] or ptr32(key)[1] - ptr32(r2)[4]) > 0)]
-        r2 = r2 + 28
+            if not r1:
+                return
+        ptr32(table)[3] = ptr32(r2)[0]
+        if not ptr32(table)[3] ^ first:
+            ptr32(table)[3] = ptr32(table)[2]
+            return
+wide_core.put_name = put_name
+
+@micropython.viper
+def meaning_of(r1: int, r2: int, text_buffer: ptr8) -> int:
+    length = r2
+    text = int(text_buffer)
+    r2 = r1 + 586
+    while ptr8(r2)[0]:
+        meaning = ptr8(r2)[0]
+        r1 = 0
+        r2 = r2 + 1
+        while length ^ r1 and (not (ptr8(text)[r1] | 32) ^ ptr8(r2)[r1]):
+            r1 = r1 + 1
+        if ptr8(r2)[r1] < 32 and (not length ^ r1 or not ptr8(text)[r1] ^ 32):
+            return meaning
+        while ptr8(r2)[0] > 32:
+            r2 = r2 + 1
     return 0
-wide_core.level_item = level_item
-
-@micropython.viper
-def number_key(r1: int, r2: int, text_buffer: ptr8, key_buffer: ptr8) -> int:
-    stop = r2
-    text = int(text_buffer)
-    key = int(key_buffer)
-    r1 = text + r1
-    if not ptr8(r1)[0] ^ 45:
-        sign = -1
-    else:
-        sign = 1
-    if not ptr8(r1)[0] ^ 45 or not ptr8(r1)[0] ^ 43:
-        r1 = r1 + 1
-    digits = 0
-    leading = 0
-    more = 0
-    r2 = 8
-    magnitude = 131072
-    whole = 1
-    while ptr8(r1)[0] >= 48 and ptr8(r1)[0] < 58 or (not ptr8(r1)[0] ^ 46 and whole):
-        digit = ptr8(r1)[0] - 48
-        r1 = r1 + 1
-        if digit < 0:
-            whole = 0
-            continue
-        digits = digits + 1
-        magnitude = magnitude + whole
-        if not leading | digit:
-            magnitude = magnitude - 1
-        elif r2:
-            leading = leading * 10 + digit
-            r2 = r2 - 1
-        elif digit:
-            more = 1
-    while r2:
-        leading = leading * 10
-        r2 = r2 - 1
-    result_5 = leading * 2 + more
-    if digits and (not (ptr8(r1)[0] | 32) ^ 101):
-        r1 = r1 + 1
-        if not ptr8(r1)[0] ^ 45:
-            sign_3 = -1
-        else:
-            sign_3 = 1
-        if not ptr8(r1)[0] ^ 45 or not ptr8(r1)[0] ^ 43:
-            r1 = r1 + 1
-        digits = 0
-        r2 = 0
-        while ptr8(r1)[0] >= 48 and ptr8(r1)[0] < 58:
-            if r2 < 6553:
-                r2 = r2 * 10 + ptr8(r1)[0] - 48
-            digits = digits + 1
-            r1 = r1 + 1
-        r2 = sign_3 * r2
-        magnitude = magnitude + r2
-    ptr32(key)[0] = (sign * magnitude if result_5 else 0) + 268435456
-    ptr32(key)[1] = sign * result_5 + 268435456
-    return digits if not text + stop ^ r1 else 0
-wide_core.number_key = number_key
-
-@micropython.viper
-def edge_key(r1: int, text_buffer: ptr8, key_buffer: ptr8) -> int:
-    length = r1
-    text = int(text_buffer)
-    r1 = int(key_buffer)
-    return int(number_key(0, length, text, r1)) and ~ptr32(r1)[1] & 1
-wide_core.edge_key = edge_key
+wide_core.meaning_of = meaning_of

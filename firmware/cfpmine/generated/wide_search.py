@@ -38,7 +38,7 @@ def count_in_window(r1: int, r2: int, r3: int, wanted_buffer: ptr8) -> int:
                     if r1:
                         r3 = -r1 & r1
                         r1 = r1 ^ r3
-                        r3 = ptr32(memory + 200)[r3 * 125613361 >> 27 & 31]
+                        r3 = ptr32(memory + 204)[r3 * 125613361 >> 27 & 31]
                     else:
                         r2 = r2 - 1
                         r3 = ptr32(line + 20)[r2]
@@ -56,7 +56,7 @@ def count_in_window(r1: int, r2: int, r3: int, wanted_buffer: ptr8) -> int:
         r1 = r1 - 1
         ptr32(ptr32(r2)[r1] * 4 + memory)[0] = 0
     if listing:
-        ptr32(memory)[49] = selected
+        ptr32(memory)[50] = selected
     return count_3
 wide_core.count_in_window = count_in_window
 
@@ -78,7 +78,7 @@ def begin_search(r1: int, r2: int, r3: int, search_buffer: ptr8, found_buffer: p
         r3 = r1 * 4 + memory
         r2 = ((ptr32(r3)[1] >> 5) + 31 >> 3) * 2 + r2
         ptr32(ranks)[r1 >> 3] = 1
-    touched = int(count_items(memory, ptr32(memory)[49]))
+    touched = int(count_items(memory, ptr32(memory)[50]))
     rank = 1
     least = count + 1
     while least ^ min_count:
@@ -103,7 +103,7 @@ def begin_search(r1: int, r2: int, r3: int, search_buffer: ptr8, found_buffer: p
         if ptr32(r3)[0]:
             ptr32(r3)[0] = 0
             ptr32(ranks)[r1 >> 3] = 0
-    r1 = ptr32(memory)[49]
+    r1 = ptr32(memory)[50]
     count = int(visit(memory, min_count, min_size, r1, count, rank, search, found))
     ptr32(found)[0] = count
     ptr32(found)[1] = count
@@ -199,7 +199,7 @@ def next_in_window(r1: int, r2: int, r3: int, search_buffer: ptr8, found_buffer:
             else:
                 ptr32(search)[2] = ptr32(search)[2] - 1
                 mask_2 = 0
-                owners_2 = r1 + 200
+                owners_2 = r1 + 204
                 r2 = ptr32(r1)[40]
                 while r2:
                     r3 = -r2 & r2
@@ -288,7 +288,7 @@ def count_items(r1: int, r2: int) -> int:
             if r2:
                 r3 = -r2 & r2
                 r2 = r2 ^ r3
-                r3 = ptr32(r1 + 200)[r3 * 125613361 >> 27 & 31]
+                r3 = ptr32(r1 + 204)[r3 * 125613361 >> 27 & 31]
             else:
                 listed = listed - 1
                 r3 = ptr32(line + 20)[listed]
@@ -393,7 +393,7 @@ def visit(r1: int, r2: int, r3: int, end_argument: int, count_argument: int, ran
                     if r2:
                         bit_2 = -r2 & r2
                         r2 = bit_2 ^ r2
-                        item_5 = ptr32(r1 + 200)[bit_2 * 125613361 >> 27 & 31]
+                        item_5 = ptr32(r1 + 204)[bit_2 * 125613361 >> 27 & 31]
                     else:
                         r3 = r3 - 1
                         item_5 = ptr32(line + 20)[r3]

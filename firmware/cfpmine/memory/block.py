@@ -69,7 +69,7 @@ class Block:
         end = state.line_buckets_at + (cell << line_bits)
         if limits.sensors:
             state.levels_at = end
-            end += len(limits.sensors) * kernels.SENSOR_SIZE + 4
+            end += limits.sensors.size
         state.first_item = (end + 7 & -8) // cell
         kernels.clear_region(self.address, state.stack_at, end - state.stack_at)
         state.next_item, state.draft_ref = state.first_item, kernels.FIRST_REF
@@ -112,6 +112,8 @@ def _kernels_for(limits: "Limits") -> "Any":
         names.append("search")
     if limits.sensors:
         names.append("levels")
+    if limits.input == "readings":
+        names.append("readings")
     form = "wide_" if limits.is_wide else "narrow_"
     return load_kernels(*(form + name for name in names))
 

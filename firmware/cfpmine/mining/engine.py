@@ -31,6 +31,8 @@ def heap_period() -> int:
 
 
 class Engine:
+    _quota: int
+
     def __init__(self, limits: "Limits", log: events.Events) -> None:
         self.log = log
         self.block = Block(limits)

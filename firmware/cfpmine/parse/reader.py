@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from ..mining.engine import Engine
 
 _LF = const(10)
+_RAW_READINGS = ("event", "raw-readings", "message")
+_RAW_ADVICE = const("these look like readings: set input=readings and level.NAME=LOW,HIGH")
 
 
 class Reader:
@@ -44,11 +46,6 @@ class Reader:
         self._refusal = ""
         self._in_line = False  # Whether the last feed ended in the middle of a line,
         self._is_skipping = False  # and whether that line has been refused already.
-        sensors = self._limits.sensors
-        if sensors:
-            self._engine.make_room(0, sum(sensor.size for sensor in sensors) * 2)
-        for index, sensor in enumerate(sensors):
-            sensor.pin(self._block, index)
 
     # Text
 
@@ -88,6 +85,9 @@ class Reader:
             return stop
         if outcome not in self._causes:
             self._engine.attend(outcome)
+            if self._block.state.looks_raw == 1:
+                self._block.state.looks_raw = 3
+                self._engine.log.note(_RAW_READINGS, _RAW_ADVICE)
             return start
         end: int = kernels.find_line_end(start, stop, text)
         if end - start > self._limits.max_line:

@@ -1,11 +1,24 @@
 """Sifting bytes into lines. A line is kept whole, or is dropped whole and counted."""
 
+from functools import reduce
+
 from kernels.board.seal import SEAL_LENGTH, check_seal
 from kernels.board.state import Sieve
-from kernels.parse.syntax import LF, ends_line
+from kernels.parse.syntax import COMMAND_SIGN, LF, ends_line
 from kernels.records import Bytes, kernel
 
 ENQ = 5  # On the console it is no input, but asks for an acknowledgement.
+
+_OPENING = ord("{")
+_CLOSING = ord("}")
+
+
+def _digest(digest: int, byte: int) -> int:
+    """It depends on the last seven bytes alone."""
+    return (digest << 4) + byte & 0xFFF_FFFF
+
+
+_OUR_OPENING = reduce(_digest, b'{"type"', 0)
 
 
 @kernel
@@ -39,12 +52,28 @@ def _end_line(sieve: Sieve, data: Bytes, end: int, keep: int) -> None:
         if keep and sieve.is_checked:
             keep = check_seal(sieve, sieve.ready, end, data)
             end -= SEAL_LENGTH
-        if keep:
+        if not keep:
+            _count_dropped(sieve)
+        elif not _is_echo(sieve, data, end):
             data[end] = LF
             sieve.ready = end + 1
-        else:
-            _count_dropped(sieve)
     sieve.spoiled = 0
+
+
+def _is_echo(sieve: Sieve, data: Bytes, end: int) -> int:
+    """Whether this is a line of our own output on the console, or the end of one.
+
+    All such end in a brace, which has no partner or one that `"type"` follows.
+    """
+    at = sieve.ready
+    if data[end - 1] != _CLOSING or not sieve.answers_enquiries or data[at] == COMMAND_SIGN:
+        return False
+    depth = digest = 0
+    while at != end and digest != _OUR_OPENING:
+        digest = _digest(digest, data[at])
+        depth += int(data[at] == _OPENING) - int(data[at] == _CLOSING)
+        at += 1
+    return depth < 0 or at != end
 
 
 @kernel

@@ -22,8 +22,8 @@ def number_rows(memory: Memory) -> None:
                 memory.row(item).mark = 1
     memory.used_bits = memory.bit_owners = 0
     place = memory.first_item
-    for item, row in all_rows(memory):
-        if row.mark or item < memory.pinned_below:
+    for _item, row in all_rows(memory):
+        if row.mark:
             row.mark = place
             if row.rank >= SORTED_ITEMS:
                 row.rank = arrival_rank(place)

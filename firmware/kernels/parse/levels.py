@@ -1,127 +1,115 @@
-"""Readings to levels: `temp=21.5` becomes `temp=low`, `temp=mid` or `temp=high`.
+"""Numbers to levels: a reading of 21.5, or the mean of a step's readings, is low, mid or high.
 
-Numbers are compared as the decimals that they spell, never as floats, so that every board and
-the host agree on a reading that lies on an edge.
+Numbers are the decimals that they spell, never floats, so that every board and the host agree on
+one that lies on an edge. Readings are added up digit by digit. Their mean is above an edge if
+their sum is above that many times the edge, so nothing is ever divided.
 """
 
-from kernels.layout import Memory
-from kernels.parse.names import bytes_differ
-from kernels.records import Bytes, Inline, Record, Word, Words, kernel
+from kernels.parse.sensors import DIGIT, LOWER_CASE, Place, Sensor, Table
+from kernels.records import Bytes, kernel
 
-_DIGITS = 8  # The significant digits that a key holds.
-_ZERO = 1 << 28  # Keys are stored about this value, so that none is negative.
+# Fields have no sign, so these stand for 0 in a total, in an edge's digit and in a power of ten.
+NO_TOTAL = 1 << 28
+NO_DIGIT = 9
+NO_POWER = 1 << 15
+NEITHER = 2  # The truth of a number that is not 0 or 1.
+
+_MOST_READINGS = 1 << 23  # In one mean, so that no total passes 30 bits.
 _EXPONENT_LIMIT = 1 << 16
-_LOW = len("low")
 
 _PLUS = ord("+")
 _MINUS = ord("-")
 _POINT = ord(".")
 _NOUGHT = ord("0")
 _EXPONENT = ord("e")
-_LOWER_CASE = 0x20
 
 
-class Key(Record):
-    """Two words that sort as a number does."""
-
-    magnitude = Word()
-    digits = Word()  # Twice the leading digits, plus one if more follow.
-
-
-class Sensor(Record):
-    """An entry of the level table, which ends with one whose first item is 0."""
-
-    items = Inline(Words, 3)  # For low, mid and high.
-    edges = Inline(Bytes, 2 * Key.SIZE)
-
-
-@kernel
-def level_item(memory: Memory, length: int, reading: Bytes) -> int:
-    """The level's item if this is a reading of a sensor in the table, or else 0."""
-    sensor = Sensor(memory.levels_at + memory)
-    key = Key(memory.stack)
-    while sensor.items[0]:
-        low = memory.row(sensor.items[0])
-        prefix = low.name_length - _LOW
-        if prefix < length:
-            differ = bytes_differ(low.name, reading, prefix)
-            if not differ and number_key(prefix, length, reading, key):
-                level = int(_above(key, Key(sensor.edges)))
-                return sensor.items[level + int(_above(key, Key(sensor.edges + Key.SIZE)))]
-        sensor = Sensor(sensor + Sensor.SIZE)
-    return 0
-
-
-def _above(key: Key, edge: Key) -> bool:
-    return (key.magnitude - edge.magnitude or key.digits - edge.digits) > 0
-
-
-@kernel
-def number_key(start: int, stop: int, text: Bytes, key: Key) -> int:
-    """Give `key` the value of text[start:stop], and return 0 if that is no number.
-
-    text[stop] must be readable, and be no part of a number.
-    """
-    sign, at = _read_sign(Bytes(text + start))
-    digits, magnitude, leading, at = _read_mantissa(at)
-    if digits and at[0] | _LOWER_CASE == _EXPONENT:
-        digits, exponent, at = _read_exponent(Bytes(at + 1))
-        magnitude += exponent
-    key.magnitude = _ZERO + (sign * magnitude if leading else 0)
-    key.digits = _ZERO + sign * leading
-    return digits if at == text + stop else 0
-
-
-@kernel
-def edge_key(length: int, text: Bytes, key: Key) -> int:
-    """As number_key, for an edge. That may have no more digits than a key holds."""
-    return number_key(0, length, text, key) and ~key.digits & 1
-
-
-def _read_sign(at: Bytes) -> tuple[int, Bytes]:
-    sign = -1 if at[0] == _MINUS else 1
-    if at[0] == _MINUS or at[0] == _PLUS:
-        at = Bytes(at + 1)
-    return sign, at
-
-
-def _is_digit(byte: int) -> int:
-    return byte >= _NOUGHT and byte < _NOUGHT + 10
-
-
-def _read_mantissa(at: Bytes) -> tuple[int, int, int, Bytes]:
-    """How many digits there are, their order of magnitude, their key, and where they end."""
-    digits = leading = more = 0
-    places = _DIGITS
-    magnitude = 2 * _EXPONENT_LIMIT
+def scan_number(table: Table, text: Bytes) -> tuple[Bytes, int, int]:
+    """Where the number at `text` ends, if there is one; its first digit's power; its truth."""
+    at = _past_sign(text)
+    power = -1
+    digits = truth = 0
     whole = 1  # 0 once past the point.
-    while _is_digit(at[0]) or (at[0] == _POINT and whole):
+    while table.role(at) & DIGIT or (at[0] == _POINT and whole):
+        if at[0] == _POINT:
+            whole = 0
+        else:
+            digits = 1
+            power += whole
+            if at[0] != _NOUGHT or (truth and whole):
+                truth = NEITHER if truth or at[0] != _NOUGHT + whole else 1
+        at = Bytes(at + 1)
+    if not digits:
+        return text, 0, 0
+    exponent = 0
+    if at[0] | LOWER_CASE == _EXPONENT:
+        at, exponent = _scan_exponent(table, at)
+    if truth and (exponent or text[0] == _MINUS):
+        truth = NEITHER
+    return at, power + exponent, truth
+
+
+def _past_sign(at: Bytes) -> Bytes:
+    return Bytes(at + int(at[0] == _MINUS or at[0] == _PLUS))
+
+
+def _scan_exponent(table: Table, end: Bytes) -> tuple[Bytes, int]:
+    """With no digits after it, the letter at `end` is no part of the number."""
+    sign = Bytes(end + 1)
+    at = _past_sign(sign)
+    exponent = 0
+    while table.role(at) & DIGIT:
+        if exponent < _EXPONENT_LIMIT:
+            exponent = exponent * 10 + at[0] - _NOUGHT
+        end = at = Bytes(at + 1)
+    return end, -exponent if sign[0] == _MINUS else exponent
+
+
+def add_reading(sensor: Sensor, at: Bytes, end: Bytes, power: int) -> None:
+    """The last place, or the first, stands for the digits that lie beyond the places."""
+    if sensor.count == _MOST_READINGS:
+        return
+    sensor.count += 1
+    sign = -1 if at[0] == _MINUS else 1
+    offset = (sensor.top - NO_POWER - power) * Place.SIZE
+    while at != end and at[0] | LOWER_CASE != _EXPONENT:
         digit = at[0] - _NOUGHT
         at = Bytes(at + 1)
-        if digit < 0:
-            whole = 0
-            continue
-        digits += 1
-        magnitude += whole
-        if not leading | digit:
-            magnitude -= 1
-        elif places:
-            leading = leading * 10 + digit
-            places -= 1
-        elif digit:
-            more = 1
-    while places:
-        leading *= 10
-        places -= 1
-    return digits, magnitude, leading * 2 + more, at
+        if digit > 0:
+            last = sensor.size - Place.SIZE
+            nearest = last if offset > last else offset if offset > 0 else 0
+            Place(sensor.places + nearest).total += sign * digit
+            if offset < 0 or nearest == last:
+                break
+        if digit >= 0:
+            offset += Place.SIZE
 
 
-def _read_exponent(at: Bytes) -> tuple[int, int, Bytes]:
-    sign, at = _read_sign(at)
-    digits = exponent = 0
-    while _is_digit(at[0]):
-        if exponent < _EXPONENT_LIMIT // 10:
-            exponent = exponent * 10 + at[0] - _NOUGHT
-        digits += 1
-        at = Bytes(at + 1)
-    return digits, sign * exponent, at
+@kernel
+def take_level(sensor: Sensor) -> int:
+    """1, 2 or 3 for the mean of the readings so far, which are then forgotten; 0 for none."""
+    count = sensor.count
+    if not count:
+        return 0
+    level = 1
+    edge = 2
+    while edge:
+        edge -= 1
+        excess = _excess(sensor, edge, count)
+        level += int(excess > 0)
+    sensor.count = 0
+    place = sensor.places
+    while place != sensor.places + sensor.size:
+        place.total = NO_TOTAL
+        place = Place(place + Place.SIZE)
+    return level
+
+
+def _excess(sensor: Sensor, edge: int, count: int) -> int:
+    """It has the sign of sum - count * edge. Later places can change it by under 2 * count."""
+    excess = 0
+    place, end = sensor.places, sensor.places + sensor.size
+    while place != end and excess <= 2 * count and excess >= -2 * count:
+        excess = excess * 10 + place.total - NO_TOTAL - (place.edges[edge] - NO_DIGIT) * count
+        place = Place(place + Place.SIZE)
+    return excess

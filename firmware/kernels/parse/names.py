@@ -11,6 +11,9 @@ _DELETE = 0x7F
 _PAST_CONTROLS = 0xA0
 _SURROGATES = 0xD800
 _LAST_PLANE = 0x10
+_COLON = ord(":")
+_POINT = ord(".")
+_BRACE = ord("{")
 
 
 def hash_step(digest: int, byte: int, key: int) -> int:
@@ -89,7 +92,16 @@ def new_item(memory: Memory, length: int, name: Bytes) -> int:
     while length:
         length -= 1
         row.name[length] = name[length]
+        if _looks_raw(Bytes(name + length)):
+            memory.looks_raw |= 1
     return item
+
+
+def _looks_raw(at: Bytes) -> int:
+    """As `t:2`, `t: 2`, `2.5` and `{"t"` do. Digits, spaces and quotes all precede the colon."""
+    return at[1] < _COLON and (
+        at[0] == _COLON or at[0] == _BRACE or (at[0] == _POINT and at[1] > _POINT)
+    )
 
 
 def grant_bit(memory: Memory, row: Row, item: int) -> None:

@@ -8,7 +8,6 @@ from kernels.layout import Line, Memory
 from kernels.mining.lines import store_draft
 from kernels.mining.window import slide
 from kernels.outcomes import COMMAND, DONE, DUE, LINES_FULL, LONG_LINE, MANY_ITEMS, UNFINISHED
-from kernels.parse.levels import level_item
 from kernels.parse.names import find_item, hash_step, new_item, text_differs
 from kernels.parse.syntax import (
     COMMAND_SIGN,
@@ -53,7 +52,7 @@ def read_lines(memory: Memory, start: int, stop: int, text: Bytes, syntax: Synta
     memory.cursor = at - text
     if outcome:
         return outcome
-    if not memory.quota:
+    if not memory.quota or memory.looks_raw == 1:
         return DUE
     return DONE if at == text + stop else UNFINISHED
 
@@ -125,7 +124,7 @@ def _read_names(memory: Memory, draft: Line, at: Bytes, syntax: Syntax) -> tuple
             at = Bytes(at + 1)
         item = find_item(memory, name, at - name, digest)
         if not item:
-            item = _unknown_name(memory, name, at - name)
+            item = new_item(memory, at - name, name)
             if item < 0:
                 return -item, at
         _add_to_draft(memory, draft, item)
@@ -133,12 +132,6 @@ def _read_names(memory: Memory, draft: Line, at: Bytes, syntax: Syntax) -> tuple
             return MANY_ITEMS, at
         at = _skip_separators(at, syntax)
     return DONE, at
-
-
-def _unknown_name(memory: Memory, name: Bytes, length: int) -> int:
-    """It may be a sensor's reading, which stands for a level. Otherwise it gets a row."""
-    item = level_item(memory, length, name) if memory.levels_at else 0
-    return item or new_item(memory, length, name)
 
 
 def _add_to_draft(memory: Memory, draft: Line, item: int) -> None:

@@ -8,7 +8,7 @@ from cfpmine_host.errors import CommandError, DeviceError
 from cfpmine_host.protocol import Event, InForce, Message, Report
 
 # With these, a board mines nothing but the replay, as it is, and speaks only when asked.
-_REPLAY_ONLY = {"uart": -1, "every": 0, "period": 0, "step": 0}
+_REPLAY_ONLY = {"uart": -1, "every": 0, "period": 0, "step": 0, "input": "items"}
 
 
 @contextmanager
@@ -66,6 +66,8 @@ def _runs(blocks: Iterable[bytes], every: int) -> Iterator[bytes]:
     """The blocks, cut after every Nth line. No loop here goes line by line."""
     until_cut = every
     for block in filter(None, blocks):
+        if b"}" in block:  # A console takes a line that ends in a brace for its own echo.
+            block = block.replace(b"}\n", b"} \n")
         if not every:
             yield block
         elif (count := block.count(b"\n")) < until_cut:
@@ -94,4 +96,6 @@ def _checked(messages: Iterable[Message], sent: int) -> Iterator[Message]:
                 raise DeviceError(f"{sent:,} lines were sent, but {last:,} were mined")
             case Event(kind="start"):
                 raise DeviceError("the board restarted in the middle of the file")
+            case Event(kind="raw-readings"):
+                continue  # Its advice is for live sensors. Reading the file has given its own.
         yield message

@@ -40,7 +40,9 @@ def _lines(module: Any, form: str) -> Iterator[str]:
     base = module.base and module.base.name_in(form)
     yield "import micropython"
     if base:
-        needed = set().union(*(each.calls for each in expansions.values())) - set(expansions)
+        needed = set().union(*(each.calls for each in expansions.values())) & set(
+            module.base.kernels
+        )
         yield f"from . import {base}"
         yield from sorted(f"from .{base} import {kernel.__name__}" for kernel in needed)
     prefix = f"{base}." if base else ""

@@ -192,6 +192,8 @@ def _event_text(event: Event) -> str:
             return "LC-CloStream began counting anew"
         case Event(kind="lost", lines=int(lines)):
             return f"lost {counted(lines, 'line')} on the link"
+        case Event(kind="raw-readings" | "unreadable"):
+            return str(event.fields.get("message"))
         case Event(kind="unread"):
             return "dropped output that nobody was reading"
     return json.dumps(event.fields)
