@@ -14,12 +14,19 @@ from subprocess import check_output
 
 from cpuinfo import get_cpu_info
 
-from . import feed, figures, page, paths, pico, reading
+from . import answers, feed, figures, page, paths, pico, reading
 from .bench import Bench
 from .runs import ROOT, micropython
 from .workloads import Streams
 
-SECTIONS = {"feed": feed, "pico": pico, "paths": paths, "reading": reading, "figures": figures}
+SECTIONS = {
+    "feed": feed,
+    "pico": pico,
+    "answers": answers,
+    "paths": paths,
+    "reading": reading,
+    "figures": figures,
+}
 
 
 def main() -> None:

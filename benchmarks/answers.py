@@ -1,6 +1,7 @@
 """From a file to JSON Lines, against a pyfim script; and what the console takes for an itemset."""
 
 import json
+import resource
 import subprocess
 import sys
 import tempfile
@@ -18,9 +19,10 @@ from .runs import verified_report
 from .workloads import Stream
 
 _RUNS = 5
+_REPORTS = 20
 _MILLION = 1_000_000
 _PERCENTS = {"room": "5", "pump": "1", "mushroom": "5", "retail": "0.1"}
-_TREE_WINDOWS = {"room": 200, "pump": 2000, "mushroom": 100, "retail": 1000}
+_TREE_WINDOWS = {"room": 1000, "pump": 2000, "mushroom": 100, "retail": 1000}
 _TREE_MEMORY = 2 << 20
 _SCRIPT = Path(__file__).with_name("pyfim_script.py")
 
@@ -80,7 +82,7 @@ def console(stream: Stream, name: str) -> Row:
             device.send(stream.text)
             device.command("")
             times = []
-            for _ in range(_RUNS):
+            for _ in range(_REPORTS):
                 start = time.perf_counter()
                 messages = device.command(f"!report {support}")
                 times.append(time.perf_counter() - start)
@@ -93,14 +95,19 @@ def console(stream: Stream, name: str) -> Row:
 
 
 def timed(command: Command) -> tuple[float, bytes]:
-    """The seconds from start to exit, and what the command wrote to a file."""
+    """The processor time of a command and of its children, and what it wrote to a file."""
     with tempfile.TemporaryFile() as output:
-        start = time.perf_counter()
+        start = _children_seconds()
         done = subprocess.run(command, stdout=output, stderr=subprocess.PIPE)
-        seconds = time.perf_counter() - start
+        seconds = _children_seconds() - start
         assert not done.returncode, done.stderr.decode()
         output.seek(0)
         return seconds, output.read()
+
+
+def _children_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def _mine(cfpmine: Command, stream: Stream, percent: str) -> Command:

@@ -102,3 +102,8 @@ def test_a_support_left_to_us_also_rises_until_the_itemsets_fit_the_limit(cfpmin
     assert "--support 2" in done.stderr and done.stdout.startswith("2 rules ")
     refused = cfpmine("rules", "-", "--limit", 3, "--support", 1, stdin=lines)
     assert refused.returncode == 2 and "--top" not in refused.stderr
+
+
+def test_a_support_above_a_half_can_still_rise(cfpmine, tmp_path):
+    capture = save(tmp_path / "c", closed_report(["abcde"] * 6 + ["ab"] * 4, 6))
+    assert cfpmine("rules", capture, "--limit", 4).stdout.startswith("2 rules ")

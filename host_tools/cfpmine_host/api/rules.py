@@ -101,7 +101,7 @@ def _answer(report: Report, mining: Mining, query: RuleQuery, observer: Observer
 
 
 def _find(report: Report, mining: Mining, query: RuleQuery, observer: Observer) -> RuleReport:
-    """If the support was left to us, it doubles until the rules are few enough to list."""
+    """If the support was left to us, it rises until the rules are few enough to list."""
     min_count = _min_count(mining.support, report)
     basis = rule_basis(report, min_count)
     if basis.min_count > min_count:
@@ -115,7 +115,8 @@ def _find(report: Report, mining: Mining, query: RuleQuery, observer: Observer) 
             rules = find_rules(basis, confidence, query.all, mining.limit, query.consequent)
             return RuleReport(basis, rules)
         except TooMany:
-            basis = rule_basis(report, 2 * basis.min_count)
+            halfway_to_all = (basis.min_count + report.span) // 2 + 1
+            basis = rule_basis(report, min(2 * basis.min_count, halfway_to_all))
             if mining.support or query.all or not basis.itemsets:
                 raise
             observer.note(f"too many rules to list, so trying --support {basis.min_count}")
