@@ -27,8 +27,8 @@ _TREE_MEMORY = 2 << 20
 _SCRIPT = Path(__file__).with_name("pyfim_script.py")
 
 Command = Sequence[str | Path]
-_CFPMINE: Command = [Path(sys.executable).with_name("cfpmine")]
-_CFPMINE_ON_CPYTHON: Command = [
+CFPMINE: Command = [Path(sys.executable).with_name("cfpmine")]
+_ON_CPYTHON: Command = [
     sys.executable,
     "-c",
     "from cfpmine_host import cli, runtime; runtime.find_micropython = lambda: None; cli.main()",
@@ -49,7 +49,7 @@ def against_pyfim(stream: Stream, percent: str) -> Row:
     scripts: list[Command] = [
         [sys.executable, _SCRIPT, stream.path, percent, name] for name in ("eclat", "fpgrowth")
     ]
-    commands = [_mine(_CFPMINE, stream, percent), *scripts]
+    commands = [_mine(CFPMINE, stream, percent), *scripts]
     rounds = [list(map(timed, commands)) for _ in range(2 if stream.length == _MILLION else _RUNS)]
     ours, *theirs = (min(runs) for runs in zip(*rounds, strict=True))
     report = _report(ours[1], stream)
@@ -65,7 +65,7 @@ def against_pyfim(stream: Stream, percent: str) -> Row:
 
 
 def on_cpython(stream: Stream, percent: str) -> Row:
-    seconds, printed = timed(_mine(_CFPMINE_ON_CPYTHON, stream, percent))
+    seconds, printed = timed(_mine(_ON_CPYTHON, stream, percent))
     return {**_workload(stream, percent, _report(printed, stream)), "`cfpmine mine`, s": seconds}
 
 

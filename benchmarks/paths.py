@@ -1,16 +1,14 @@
 """The other paths that users wait on, each at the usual size and at ten times it."""
 
-import subprocess
-import sys
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from cfpmine_host.device import open_unix_port
 from cfpmine_host.protocol import assemble, decode
 
+from .answers import CFPMINE, timed
 from .bench import Bench
 from .page import Region, Row, table, verdict
 from .runs import best_of, verified_report
@@ -133,10 +131,8 @@ def _console_report(stream: Stream, **settings: int) -> float:
 
 
 def _command(stream: Stream, window: int, memory: int, verify: bool = False) -> float:
-    command: list[str | Path] = [Path(sys.executable).with_name("cfpmine"), "mine", stream.path]
-    command += [f"--window={window}", f"--memory={memory}", "--support=1", "--format=jsonl"]
-    command += ["--verify"] if verify else []
-    millis, done = _best_millis(lambda: subprocess.run(command, capture_output=True))
-    assert not done.returncode, done.stderr.decode()
-    verified_report(assemble(decode(done.stdout.splitlines())), stream)
-    return millis
+    command = [*CFPMINE, "mine", stream.path, f"--window={window}", f"--memory={memory}"]
+    command += ["--support=1", "--format=jsonl", *["--verify"] * verify]
+    seconds, printed = min(timed(command) for _ in range(_RUNS))
+    verified_report(assemble(decode([printed])), stream)
+    return 1000 * seconds

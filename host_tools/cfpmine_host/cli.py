@@ -1,6 +1,7 @@
 """The cfpmine command: choose a subcommand, run it, and turn its failure into an exit status."""
 
 import argparse
+import atexit
 import gc
 import importlib
 import signal
@@ -30,6 +31,7 @@ def main(words: Sequence[str] | None = None) -> int:
     if words is None:
         words = sys.argv[1:]
         gc.set_threshold(_ALLOCATIONS_A_COLLECTION)
+        atexit.register(gc.freeze)  # a last collection would be a tenth of a short run
     try:
         streams.prepare()
         try:
