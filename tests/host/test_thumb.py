@@ -49,8 +49,11 @@ class Author:
         match self.dice.randrange(9 if depth < 3 else 6):
             case 0 | 1 | 2 | 3:
                 return [f"{self.pick(self.variables)} = {self.value(self.dice.randrange(4))}"]
-            case 4 | 5:
+            case 4:
                 return [f"{self.cell(1)} = {self.value(2)}"]
+            case 5:
+                index, width = self.pick(self.variables), self.pick([8, 16, 32])
+                return [f"{index} &= 63", f"ptr{width}(p)[{index}] = {self.value(0)}"]
             case 6:
                 return [f"if {self.test(2)}:", *inner(), "else:", *inner()]
             case 7:

@@ -9,7 +9,7 @@ from functools import cache
 
 from .container import rewrite_viper
 from .decoding import decode
-from .encoding import encode, size
+from .encoding import encode
 from .instructions import Code
 from .jumps import tidy_jumps
 from .registers import reassign
@@ -23,14 +23,12 @@ def tighten(mpy: bytes) -> bytes:
 
 @cache
 def _tighten_function(machine_code: bytes) -> bytes:
-    code = _settle(decode(machine_code))  # This frees the registers that slots can then have.
-    return encode(_settle(reassign(code, slots=True)))
+    # Tidying first frees the registers that slots can then have. More rounds gain under 1%.
+    code = _tidy(_tidy(decode(machine_code)))
+    for _ in range(2):
+        code = _tidy(reassign(code, slots=True))
+    return encode(code)
 
 
-def _settle(code: Code) -> Code:
-    while True:
-        before = len(code) + size(*code)
-        code = drop_dead(propagate(tidy_jumps(code)))
-        code = reassign(fuse_pairs(code), slots=False)
-        if len(code) + size(*code) >= before:
-            return code
+def _tidy(code: Code) -> Code:
+    return reassign(fuse_pairs(drop_dead(propagate(tidy_jumps(code)))), slots=False)

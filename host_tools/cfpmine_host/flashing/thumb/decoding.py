@@ -29,7 +29,7 @@ _ARGUMENTS = {
 
 def decode(machine_code: bytes) -> Code:
     code = drop_unused_labels(list(_instructions(machine_code)))
-    code = replace_runs(code, _far_access)
+    code = replace_runs(replace_runs(code, _far_load), _saving_store)
     plain: Code = []
     for instruction in code:
         if instruction.op in CONDITIONS:
@@ -85,8 +85,8 @@ def _plain(halfword: int) -> Instruction:
             return instruction
 
 
-def _far_access(run: Code) -> tuple[int, Code] | None:
-    """Viper reaches a far field by moving the base. It uses r3 only for calls, so r3 is free."""
+def _far_load(run: Code) -> tuple[int, Code] | None:
+    """Viper loads a far field through a copy of the base, moved part of the way."""
     match run:
         case [("mov", to, (base,), _), ("add", _, (_, int(far)), _) as add, load, *_] if (
             load.op.startswith("load")
@@ -95,13 +95,21 @@ def _far_access(run: Code) -> tuple[int, Code] | None:
             and isinstance(near := load.operands[1], int)
         ):
             return 3, [load._replace(operands=(base, far + near))]
-        case [
-            ("push", *_),
-            ("add", _, (_, int(far)), _),
-            (store, _, (base, int(near), value), _),
-            ("pop", *_),
-        ]:
+    return None
+
+
+def _saving_store(run: Code) -> tuple[int, Code] | None:
+    """Viper saves a base or an index to adjust it for a store, though r3 is free but for calls."""
+    if len(run) < 4 or (run[0].op, run[3].op) != ("push", "pop"):
+        return None
+    match run[1:3]:
+        case [("add", _, (_, int(far)), _), (store, _, (base, int(near), value), _)]:
             return 4, [move("r3", far + near), Instruction(store, "", (base, "r3", value))]
+        case [("lsl", _, scaled, _), (store, _, (base, str(), value), _)]:
+            return 4, [
+                Instruction("lsl", "r3", scaled),
+                Instruction(store, "", (base, "r3", value)),
+            ]
     return None
 
 

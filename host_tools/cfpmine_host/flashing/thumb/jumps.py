@@ -10,7 +10,7 @@ def tidy_jumps(code: Code) -> Code:
 
 
 def skip_known_tests(code: Code) -> Code:
-    """A constant that is at once tested for zero always goes the same way, so it can jump there."""
+    """A constant that is at once compared with another always goes one way, so it can jump."""
     labels = label_indexes(code)
     fresh = max((name or 0 for name in labels), default=0) + 1
     result: Code = []
@@ -19,9 +19,10 @@ def skip_known_tests(code: Code) -> Code:
         match instruction:
             case ("mov", place, (int(value),), _):
                 test = _landing(code, labels, index + 1)
-                op, _, operands, target = code[test]
-                if op in ("eq", "ne") and operands == (place, 0):
-                    result.append(jump(target if (value == 0) == (op == "eq") else fresh + test))
+                match code[test]:
+                    case ("eq" | "ne" as op, _, (tested, int(other)), target) if tested == place:
+                        is_taken = (value == other) == (op == "eq")
+                        result.append(jump(target if is_taken else fresh + test))
             case ("eq" | "ne", *_):
                 result.append(label(fresh + index))
     return result
