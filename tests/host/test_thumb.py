@@ -104,6 +104,11 @@ def test_random_functions_do_what_they_did(load, seed):
         assert tightened.call(*call) == built.call(*call), name
 
 
+def test_an_address_can_be_stored_at_itself(load):
+    for cpu in load("f(p: int, b: int) -> int:\n b = p + b\n ptr32(b)[0] = b\n return 0"):
+        assert cpu.call("f", [DATA, 4], bytes(8)).data == pack("<2I", 0, DATA + 4)
+
+
 def test_an_exception_unwinds_through_a_kernel(load):
     for cpu in load(
         "outer(a: int, b: int, c: int) -> int: return int(inner(a + b)) * c + int(inner(a, b))",

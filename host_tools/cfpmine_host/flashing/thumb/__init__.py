@@ -1,8 +1,9 @@
 """Makes the viper code that mpy-cross writes for ARMv6-M shorter and faster.
 
 Each function keeps its stack frame, its calls to the runtime and its stores, in their order.
-When nlr_push returns a second time, r4 to r7 are as they were at the first, and the handler
-reads only those and slots that the function never writes again, so it needs no rule of its own.
+When nlr_push returns a second time, r4 to r7 are as they were at the first. The handler reads only
+those, slots that the function does not write again, and the exception's slot, which the function
+never writes and so no rule moves.
 """
 
 from functools import cache

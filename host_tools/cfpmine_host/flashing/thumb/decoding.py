@@ -9,7 +9,7 @@ from .forms import FORMS
 from .instructions import CONDITIONS, REGISTERS, Code, Instruction, UnknownForm, jump, label, move
 
 _NOP, _SKIP_A_WORD, _ADD_R1_TO_PC = 0xBF00, 0xE001, 0x448F
-_CALL_FUNCTION, _NLR_PUSH = 27, 32
+_CALL_FUNCTION = 27
 # How many arguments each of MicroPython's runtime functions takes, by its place in mp_fun_table.
 _ARGUMENTS = {
     3: 2,  # convert an object to a native value
@@ -18,7 +18,7 @@ _ARGUMENTS = {
     7: 1,  # load a global
     16: 1,  # test an object's truth
     _CALL_FUNCTION: 3,
-    _NLR_PUSH: 1,
+    32: 1,  # nlr_push
     33: 0,  # nlr_pop
     34: 1,  # raise
     44: 3,  # check the number of arguments
@@ -120,16 +120,18 @@ def _call(load: Instruction, blx: Instruction, earlier: Code) -> Instruction:
             function = offset // 4
         case _:
             raise UnknownForm(f"a kernel may not call the runtime function at {load.operands}")
-    slots = range(0)
-    match function, earlier[-3:]:
-        case _, [*_, ("slot_address", "r0", (0,), _)] if function == _NLR_PUSH:
-            slots = range(1, 2)  # The exception arrives there, so that slot must stay a slot.
-        case _, [("slot_address", "r2", (int(first),), _), _, ("mov", "r1", (int(count),), _)]:
-            slots = range(first, first + count)
-        case _ if function in (_CALL_FUNCTION, _NLR_PUSH) and earlier[-1] != move("r1", 0):
-            raise UnknownForm("the arguments of a call are not where viper puts them")
+    slots = _argument_slots(earlier) if function == _CALL_FUNCTION else range(0)
     places = (*REGISTERS[: _ARGUMENTS[function]], *(f"s{slot}" for slot in slots))
     return Instruction("call", "", (offset, "r7", *places))
+
+
+def _argument_slots(earlier: Code) -> range:
+    match earlier[-3:]:
+        case [*_, ("mov", "r1", (0,), _)]:
+            return range(0)
+        case [("slot_address", "r2", (int(first),), _), _, ("mov", "r1", (int(count),), _)]:
+            return range(first, first + count)
+    raise UnknownForm("the arguments of a call are not where viper puts them")
 
 
 def _signed(value: int, bits: int) -> int:
