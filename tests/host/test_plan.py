@@ -96,6 +96,6 @@ def test_what_cannot_be_planned_is_refused(cfpmine, words, stdin, status, messag
 )
 def test_the_advice_holds_on_a_real_stream(cfpmine, data, name):
     path = data / "streams" / f"{name}.txt"
-    settings, *_ = advice(cfpmine, path, "--board", "pico")
-    assert int(settings["window"]) >= 1000
+    settings, longest, tree, _ = advice(cfpmine, path, "--board", "pico")
+    assert longest >= int(settings["window"]) > tree / 2 >= 25
     assert holds(cfpmine, path, settings["algorithm"], settings["window"], settings["memory"])
