@@ -137,6 +137,15 @@ def test_the_database_loads_no_extension_and_reads_no_other_file():
             database.run(f"FROM read_text({database.bind(__file__)})")
 
 
+def test_the_database_moves_what_outgrows_its_memory_to_the_temporary_folder(monkeypatch):
+    monkeypatch.setattr("cfpmine_host.reading.database._MEGABYTES", 20)
+    with Scratch() as scratch:
+        database = Database(scratch)
+        database.run("CREATE TABLE big AS SELECT hash(range) FROM range(5_000_000)")
+        assert database.run("SELECT count(*) FROM big") == [(5_000_000,)]
+        assert any((scratch.folder / "spill").iterdir())
+
+
 def test_plain_lines_need_no_slow_import_and_no_copy(tmp_path):
     (tmp_path / "lines.txt").write_text("a,b\r\n# note\nc\n")
     program = (

@@ -255,3 +255,52 @@ def test_names_and_values_are_never_sql(log):
     text = f"time,{name},$1 / 10:00,{value},2.5 / 10:01,b,3.5"
     assert log(text, '--where "$1=2.5" --kind table').rows == [{f"{name}={value}"}]
     assert Counter(map(len, log(text, "--step 1m").rows)) == {2: 2}
+
+
+@pytest.mark.parametrize(
+    ("text", "typed", "expected"),
+    [
+        ("time,name,state / 10:00,hub.0,on / 10:05,hub,off", "--step 5m", "hub.0 / hub.0"),
+        ("order,item / 12,a / 7,b / 12.0 ,c", "--group order", "a c / b"),
+        ("qty;a;b / 1,000;1;0 / 1.0;0;1", "--where qty=1", "b"),
+        ("code,a / 1234567890123456.0,0 / -0.0,1", "", "code=1234567890123456 / code=0 a"),
+        ("date,name / 20240331,a / 20240402,b", "--step 1d", "a / - / b"),
+        ("time,name / 20240314105900,a / 20240314110100,b", "--step 1m", "a / - / b"),
+        ("time,days,name / 00:00,2,a", "--step 1d --duration days", "a / a"),
+    ],
+)
+def test_cells_that_look_like_numbers_keep_their_meaning(log, text, typed, expected):
+    assert log(text, typed).rows == rows(expected)
+
+
+@pytest.mark.parametrize(
+    ("text", "typed", "message"),
+    [
+        ("time,name\n23:58,a\n23:59,b\n00:00,c\n", "--step 1m", "starts again; add a column"),
+        ("millis,a\n1000,1\n2000,1\n3000,1\n1000,0\n", "--step 1s", "starts again"),
+        ("time,name\n24.03.14 10:00,a\n24.03.16 10:00,b\n", "--step 1d", "--time-format ymd"),
+        ("time,name\n03/04/2024 10:00,a\n03/04/2024 10:05,b\n", "--step 5m", "--time-format mdy"),
+        ("time,took,name\n10:00,10:30,a\n", "--step 1m --duration took", "'10:30'.* 00:20:00"),
+        ("2024-03-14 10:00\tM003\tON\n", "--names date,time,name,state", "4 names.* 3 cells"),
+        ("temp,a\n1_0,1\n2.5,0\n3.5,0\n", "", "line 2: '1_0'"),
+        ("order,item\n-9,a\n1,b\n", "--group order --missing=-9", "line 2: .* nothing to --group"),
+    ],
+)
+def test_what_could_mean_two_things_is_not_guessed(tmp_path, text, typed, message):
+    with pytest.raises(InputError, match=message):
+        read(tmp_path / "log.csv", text, typed)
+
+
+def test_a_rare_reading_makes_a_meter_of_a_name_that_is_mostly_zero(log, monkeypatch):
+    monkeypatch.setattr("cfpmine_host.reading.states.sample_size", lambda sensors: 3)
+    changes = (f"{second},power,{1500 * (second == 77)}" for second in range(120))
+    found = log(" / ".join(["time,name,state", *changes]), "--step 1m")
+    assert found.rows == rows("power=low / power=high")
+
+
+def test_rows_that_span_several_slices_are_in_each(log, monkeypatch):
+    monkeypatch.setattr("cfpmine_host.reading.merging._PLACES_AT_ONCE", 2)
+    expected = rows("lamp / lamp / door lamp / door lamp / door lamp / lamp / -")
+    assert log(HISTORY, "--step 5m").rows == expected
+    text = "order,product / 3,milk / 2,tea / 1,jam / 3,bread"
+    assert log(text, "--group order").rows == rows("bread milk / tea / jam")

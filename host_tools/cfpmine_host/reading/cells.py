@@ -9,7 +9,7 @@ SWITCH_WORDS = {"on": True, "true": True, "yes": True, "off": False, "false": Fa
 UNIT = r"(?<=\d)(\s?[%°].?|\s[^\W\d][^\s\d]{0,5}[23]?)$|[.,]\d+([^\W\d]{1,4})$"
 
 # "Na" is sodium, and "none" may be a state; so the second list holds only among numbers and times.
-_NO_VALUE = r"(?i)|(?-i:NA|na)|#?n/a|<na>|-?nan|null|[-?\u2013\u2014]|--+|#[a-z/0]{3,5}!|#name\?"
+NO_VALUE = "(?i)|(?-i:NA|na)|#?n/a|<na>|-?nan|null|[-?\u2013\u2014]|--+|#[a-z/0]{3,5}!|#name[?]"
 _NO_MEASUREMENT = r"(?i)na|nat|none|nil|missing|unknown|unavailable|[+-]?inf(inity)?|ovf|\."
 _GROUPED = r"[+-]?[1-9]\d{0,2}([, '\u2019])\d{3}(\1\d{3})*(\.\d+)?"
 _INVISIBLE = str.maketrans("\u00a0\u202f", "  ", "\u200b\ufeff")
@@ -44,7 +44,7 @@ def tidy(cell: str) -> str:
 
 
 def is_blank(cell: str) -> bool:
-    return bool(re.fullmatch(_NO_VALUE, cell))
+    return bool(re.fullmatch(NO_VALUE, cell))
 
 
 def is_unmeasured(cell: str) -> bool:
@@ -60,6 +60,11 @@ def plain_number(cell: str, decimal_comma: bool = False) -> str | None:
         return cell
     grouped = re.fullmatch(_GROUPED, cell)
     return cell.replace(grouped[1], "") if grouped else None
+
+
+def shortest(number: str) -> str:
+    """One spelling for 2, +2 and 2.0. Adding zero turns -0.0 into 0.0."""
+    return repr(float(number) + 0).removesuffix(".0")
 
 
 def is_value(cell: str) -> bool:

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from cfpmine_host.reading import cells
-from cfpmine_host.reading.levels import SAMPLE_SIZE
 from cfpmine_host.reading.options import Options
 from cfpmine_host.reading.table import Table
 from cfpmine_host.reading.text import quoted, shown
@@ -54,18 +53,6 @@ class Column:
         plain = cells.plain_number(cell.removesuffix(self.unit).rstrip(), self.decimal_comma)
         return None if cell in self._missing else plain
 
-    def key(self) -> str:
-        """SQL that is the same for cells that name the same thing, such as 12 and 12.0."""
-
-        def read(cell: str) -> str | None:
-            cell = cells.tidy(cell)
-            return None if self.is_blank(cell) else (self.number(cell) or cell).removesuffix(".0")
-
-        odd = f"NOT regexp_full_match({self.text}, '[A-Za-z-]*[0-9]+')"
-        return (
-            f"CASE WHEN {odd} THEN {self.table.lookup(self.text, read, odd)} ELSE {self.text} END"
-        )
-
     def checked_number(self, cell: str) -> str | None:
         """None if the cell holds no measurement; a refusal if it holds something else."""
         number = self.number(tidy := cells.tidy(cell))
@@ -74,7 +61,7 @@ class Column:
             self.refuse(cell, f"is not a number, as the rest are; {advice}")
         return number
 
-    def some_rows(self, most: int = SAMPLE_SIZE) -> str:
+    def some_rows(self, most: int) -> str:
         """SQL for a random sample of the table, the same on every run, or all of a short one."""
         return f"cells WHERE hash(rowid) % {math.ceil(self.filled / most)} = 0"
 
@@ -130,12 +117,13 @@ class Column:
         plain, bind = self.text, self.table.bind
         plain = f"replace({plain}, {bind(self.unit)}, '')" if self.unit else plain
         plain = f"replace(replace({plain}, '.', '?'), ',', '.')" if self.decimal_comma else plain
-        odd = f"isfinite(TRY_CAST({plain} AS DOUBLE)) IS NOT true"
+        odd = f"(isfinite(TRY_CAST({plain} AS DOUBLE)) IS NOT true OR contains({plain}, '_'))"
         if self._missing:
             odd = f"({odd} OR trim({self.text}) IN {bind([*self._missing])})"
         if not self.table.run(f"SELECT 1 FROM cells WHERE {self.text} NOT NULL AND {odd} LIMIT 1"):
             return plain
-        return f"CASE WHEN {odd} THEN {self.table.lookup(self.text, read, odd)} ELSE {plain} END"
+        by_python = self.table.lookup(self.text, read, f"cells WHERE {odd}")
+        return f"CASE WHEN {odd} THEN {by_python} ELSE {plain} END"
 
 
 def survey(table: Table, options: Options) -> list[Column]:

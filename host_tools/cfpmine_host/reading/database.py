@@ -11,13 +11,16 @@ from cfpmine_host.reading.files import Scratch
 
 Malformed = duckdb.InvalidInputException
 
-_NO_EXTENSIONS = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
+# Beyond this, DuckDB moves data to the temporary folder. Each thread and column needs buffers.
+_MEGABYTES, _MEGABYTES_A_COLUMN, _THREADS = 256, 1, 2
 
 
 class Database:
-    def __init__(self, scratch: Scratch) -> None:
+    def __init__(self, scratch: Scratch, columns: int = 0) -> None:
         self._values: list[object] = []
-        self._connection = scratch.enter_context(duckdb.connect(config={**_NO_EXTENSIONS}))
+        self._connection = scratch.enter_context(duckdb.connect(config={"threads": _THREADS}))
+        self.run("SET autoinstall_known_extensions = false; SET autoload_known_extensions = false")
+        self.run(f"SET memory_limit = '{_MEGABYTES + _MEGABYTES_A_COLUMN * columns}MB'")
         self.run(f"SET temp_directory = {self.bind(str(scratch.folder / 'spill'))}")
         self.run(f"SET allowed_directories = {self.bind([str(scratch.folder)])}")
         self.run("SET enable_external_access = false; SET python_enable_replacements = false")
@@ -41,7 +44,7 @@ class Database:
         except RuntimeError as error:  # DuckDB raises this in place of a signal's exception
             raise KeyboardInterrupt if "interrupted" in str(error) else error from None
         except duckdb.OutOfMemoryException:
-            raise InputError("memory ran out; split the file, or give a longer --step") from None
+            raise InputError("memory or the temporary folder is full; split the file") from None
 
     def close(self) -> None:
         self._connection.close()

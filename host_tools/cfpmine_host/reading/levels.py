@@ -8,8 +8,9 @@ from typing import NamedTuple, Self
 from cfpmine_host.errors import InputError
 
 READING = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,9})?", re.ASCII)
-SAMPLE_SIZE = 20_000  # readings are enough to fit edges to
+NAMES = ("low", "mid", "high")
 
+_SAMPLE_OF_ONE, _SAMPLE_OF_ALL = 20_000, 1 << 20
 _EDGE_DIGITS = 8
 _MOST_COUNTS, _LARGEST_COUNT = 8, 15
 # Upwards, so that the reading an edge was taken from stays in the level below it.
@@ -63,6 +64,11 @@ class Levels(NamedTuple):
     def __str__(self) -> str:
         low, mid = self.edges
         return f"low <= {low} < high" if low == mid else f"low <= {low} < mid <= {mid} < high"
+
+
+def sample_size(sensors: int = 1) -> int:
+    """How many readings of each sensor its edges are fitted to."""
+    return min(_SAMPLE_OF_ONE, _SAMPLE_OF_ALL // max(sensors, 1))
 
 
 def are_counts(numbers: set[float]) -> bool:

@@ -44,23 +44,28 @@ class Sheet:
         self.separator = _SEPARATOR_WORDS.get(given, given)
         self.head = [(n, [*map(tidy, row)]) for n, row in islice(self.rows(), _HEAD_ROWS)]
 
-    def rows(self) -> Iterator[tuple[int, Row]]:
-        """Every row that holds something. Below the top, `# 1` is a cell if others follow it."""
-        rows = (entry for entry in self._all_rows() if extent(entry[1]))
-        if self.file.has_header:
-            return rows
-        rows = (entry for entry in rows if not self._is_remark(entry[1]))
-        return dropwhile(lambda entry: entry[1][0].startswith("# "), rows)
+    def text(self) -> Iterator[bytes]:
+        """The file with its remarks and empty rows blanked, so that lines keep their numbers.
 
-    def _is_remark(self, row: Row) -> bool:
-        if self.separator == " ":
-            return row[0] == "#"
-        return extent(row) == 1 and row[0].startswith(("# ", "```"))
+        A remark has its row to itself; `# 1` is a cell if others follow it.
+        """
+        parting = re.escape(self.separator)
+        remark = "#(?: .*)?" if self.separator == " " else f'"?(?:# |```)(?:(?!{parting}).)*'
+        remark = "" if self.file.has_header else remark
+        no_row = re.compile(f'\n(?:{remark})?(?:""|{parting}|[ \t])*+(?=\n)'.encode())
+        for _, block in self.file.blocks():
+            block = block.replace(b"\0", b"")
+            if self.separator == " ":
+                block = b"".join(b" ".join(line.split()) + b"\n" for line in block.splitlines())
+            yield no_row.sub(b"\n", b"\n" + block)[1:]
+
+    def rows(self) -> Iterator[tuple[int, Row]]:
+        """Every row that holds something. At the top, a comment may hold separators."""
+        rows = (entry for entry in self._all_rows() if extent(entry[1]))
+        return dropwhile(lambda entry: entry[1][0][:2] == "# " and not self.file.has_header, rows)
 
     def _all_rows(self) -> Iterator[tuple[int, Row]]:
-        lines: Iterator[str] = islice(text_lines(self.file), self._skip, None)
-        if self.separator == " ":
-            lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+        lines = islice(text_lines(self.file._replace(chunks=self.text)), self._skip, None)
         reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
         number = first = self.file.first_line + self._skip
         try:

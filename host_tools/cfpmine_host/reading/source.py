@@ -1,16 +1,15 @@
 """What every reader makes of its data: wire lines, their times, and the data's own names."""
 
 import re
-from array import array
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from functools import cached_property, lru_cache
 
 from cfpmine_host.errors import InputError
 from cfpmine_host.reading import lines
 from cfpmine_host.reading.files import File, Scratch
-from cfpmine_host.reading.levels import Levels
+from cfpmine_host.reading.levels import NAMES, Levels
 from cfpmine_host.reading.text import folded, quoted, shown
 
 MICROSECOND = timedelta(microseconds=1)
@@ -32,7 +31,7 @@ class Source:
         self.levels: dict[str, tuple[str, str]] = {}
         self.meanings: dict[str, str] = {}  # such as "above 22" for temp=high
         self.respelled = False  # whether any name differs on the wire
-        self.times = array("q")  # of each transaction in microseconds, rising; or none
+        self.times: Sequence[int] = ()  # of each transaction in microseconds, rising; or none
         self.epoch: datetime | None = None  # what the times count from, if they have dates
         self.scratch = Scratch()
         self._wire_names: dict[str, str] = {}
@@ -127,7 +126,7 @@ class Source:
         self.levels[name] = levels.edges
         self.meanings |= {f"{name}={level}": text for level, text in levels.meanings.items()}
         self.notes.append(f"{shown(name)}: {levels}")
-        return [self.pair(name, level) for level in ("low", "mid", "high")]
+        return [self.pair(name, level) for level in NAMES]
 
     def take(self, file: File) -> None:
         self._file, self.live = file, file.live

@@ -3,9 +3,8 @@
 import re
 
 from cfpmine_host.errors import InputError
-from cfpmine_host.reading.cells import tidy
-from cfpmine_host.reading.items import level_of_mean
-from cfpmine_host.reading.levels import SAMPLE_SIZE, Levels, are_counts
+from cfpmine_host.reading.cells import shortest, tidy
+from cfpmine_host.reading.levels import Levels, are_counts, sample_size
 from cfpmine_host.reading.options import Options
 from cfpmine_host.reading.roles import Role, Roles, having
 from cfpmine_host.reading.source import Source
@@ -17,63 +16,53 @@ _OFF = "(?i)off|false|no|closed?|inactive|absent|ok|normal|clear|return to norma
 _OFF += r"|(.*[ _])?(rtn|nr|cleared|recover(ed|y)?)"
 
 
-def hold_states(roles: Roles, start: str, options: Options, source: Source) -> None:
-    """Make the table `states`, and the `levels` and `items` that its rows give."""
+def held_states(roles: Roles, start: str, options: Options, source: Source) -> str:
+    """SQL for what each row gives, as in `merging`, from its `start` to its name's next row."""
     [state] = having(roles, Role.STATE)
-    table = state.table
-    name = ", ".join(column.key() for column in having(roles, Role.SENSOR))
-    number = "NULL" if state.is_among(options.text) else state.number_text(state.number)
-    order = f"start, rowid {table.direction(start)}"
+    table, is_text = state.table, state.is_among(options.text)
+    name = ", ".join(table.key(column.text) for column in having(roles, Role.SENSOR))
     table.run(f"""
         CREATE TABLE states AS SELECT concat_ws('.', {name}) AS name, {state.text} AS state,
-            TRY_CAST({number} AS DOUBLE) AS number, hash(rowid) AS lot,
-            {start} AS start, lead(start) OVER (PARTITION BY name ORDER BY {order}) AS stop
-        FROM cells WHERE length(name) > 0""")
-    samples = f"SELECT name, arg_min(number, lot, {SAMPLE_SIZE}) FROM states WHERE number NOT NULL"
-    numbers = dict(table.run(f"{samples} GROUP BY name ORDER BY name"))
-    _fit_levels(table, numbers, options, source)
-    switches = {name for name, sample in numbers.items() if set(sample) <= {0, 1}}
+            TRY_CAST({"NULL" if is_text else state.number_text(state.number)} AS DOUBLE) AS number,
+            {start} AS start, rowid AS row
+        FROM cells ORDER BY name, start, row {table.direction(start)}""")
+    switches = _fit_levels(table, options, source)
 
-    def item(name: str, cell: str, number: float | None) -> str | None:
+    def item(both: str) -> str | None:
+        name, cell = map(tidy, both.split("\0"))
         source.item(name)  # even if never on, so that a note points out `Lamp` beside `lamp`
-        if name in switches and number in (0, 1):
-            cell = "on" if number else "off"
-        if state.is_unmeasured(cell) or re.fullmatch(_OFF, cell):
+        if not is_text and (number := state.number(cell)):
+            cell = shortest(number)
+            cell = {"0": "off", "1": "on"}.get(cell, cell) if name in switches else cell
+        if not name or state.is_unmeasured(cell) or re.fullmatch(_OFF, cell):
             return None
-        text = cell if number is None else f"{number:.15g}"
-        return source.item(name) if re.fullmatch(_ON, cell) else source.pair(name, text)
+        return source.item(name) if re.fullmatch(_ON, cell) else source.pair(name, cell)
 
-    unlevelled = "state NOT NULL AND (number IS NULL OR name NOT IN (SELECT name FROM levels))"
-    found = table.run(f"SELECT DISTINCT name, state, number FROM states WHERE {unlevelled}")
-    rows = [[name, cell, item(name, tidy(cell), number)] for name, cell, number in sorted(found)]
-    table.run(f"""
-        CREATE TABLE items AS SELECT row[1] AS name, row[2] AS state, row[3] AS item
-        FROM unnest({table.bind(rows)}::TEXT[][]) AS found(row)""")
-
-
-def states_by_step(begins: str, ends: str, length: int) -> str:
-    """SQL for each step's items. A mean counts each number for as long as it held in the step."""
-    held = f"greatest(least(stop, (step + 1) * {length}) - greatest(start, step * {length}), 1)"
-    level = level_of_mean("mean", "names", ["low", "mid"])
+    places = {name: place for place, name in enumerate(source.levels, 1)}
+    reading = f"{table.lookup('name', places.get, 'states')}::BIGINT"
+    unlevelled = f"states WHERE number IS NULL OR {reading} IS NULL"
+    words = table.lookup("name || chr(0) || state", item, unlevelled)
+    # A window with no partitions streams the sorted rows, whereas one with them needs much memory.
     return f"""
-        SELECT step, concat_ws(' ', words, {level}) AS item FROM (
-            SELECT step, name, string_agg(item, ' ') AS words, weighted_avg(number, {held}) AS mean
-            FROM (
-                SELECT unnest(range({begins}, {ends} + 1)) AS step, *
-                FROM states LEFT JOIN items USING (name, state)
-                WHERE item NOT NULL OR number NOT NULL
-            ) GROUP BY step, name
-        ) LEFT JOIN levels USING (name)"""
+        SELECT {words} AS words, {reading} AS reading, number, start,
+            CASE WHEN lead(name) OVER () = name THEN lead(start) OVER () END AS stop
+        FROM states QUALIFY words NOT NULL OR (number NOT NULL AND reading NOT NULL)"""
 
 
-def _fit_levels(
-    table: Table, numbers: dict[str, list[float]], options: Options, source: Source
-) -> None:
-    if unknown := options.edges.keys() - numbers.keys():
-        raise InputError(f"--level: {listed(unknown)} has no numbers; there are {listed(numbers)}")
-    table.run("CREATE TABLE levels (name TEXT, low DOUBLE, mid DOUBLE, names TEXT[])")
-    for name, sample in numbers.items():
-        if name in options.edges or not are_counts(set(sample)):
-            levels = options.edges.get(name) or Levels.fit(sample)
-            row = [name, *map(float, levels), source.add_levels(name, levels)]
-            table.run(f"INSERT INTO levels VALUES ({', '.join(map(table.bind, row))})")
+def _fit_levels(table: Table, options: Options, source: Source) -> set[str]:
+    """Returns the names whose only numbers are 0 and 1."""
+    numbers = "FROM states WHERE number NOT NULL AND name != '' GROUP BY name ORDER BY name"
+    spans = {
+        name: span for name, *span in table.run(f"SELECT name, min(number), max(number) {numbers}")
+    }
+    if unknown := options.edges.keys() - spans.keys():
+        raise InputError(f"--level: {listed(unknown)} has no numbers; there are {listed(spans)}")
+    samples = f"SELECT name, arg_min(number, hash(row), {sample_size(len(spans))}) {numbers}"
+    switches = set()
+    for name, sample in table.run(samples):
+        # The extremes count too, since a sample may miss a meter's few readings above zero.
+        if name in options.edges or not are_counts(values := {*sample, *spans[name]}):
+            source.add_levels(name, options.edges.get(name) or Levels.fit(sample))
+        elif values <= {0, 1}:
+            switches.add(name)
+    return switches

@@ -1,52 +1,55 @@
 """Steps of time, which begin at multiples of their length. A row is in each that it overlaps."""
 
+from collections.abc import Iterator
+
 from cfpmine_host.errors import InputError
-from cfpmine_host.reading.items import Items, sorted_line
+from cfpmine_host.reading.items import Items
+from cfpmine_host.reading.merging import merged
 from cfpmine_host.reading.options import Options
 from cfpmine_host.reading.roles import Role, Roles, having
 from cfpmine_host.reading.source import MICROSECOND, Source
-from cfpmine_host.reading.states import hold_states, states_by_step
+from cfpmine_host.reading.states import held_states
 from cfpmine_host.reading.table import Table
 from cfpmine_host.reading.text import listed
-from cfpmine_host.reading.times import find_span, read_duration, read_span, remainder
+from cfpmine_host.reading.times import DAY, find_span, is_clock, read_duration, read_span, remainder
 
 _MOST_STEPS = 20_000_000
 _LONG_TAIL = 100  # steps
 # A row that ends just as a step begins is not in that step.
 _FIRST_AND_LAST_MOMENT = ("start", "greatest(start, stop - 1)")
-_EARLIER_ALIKE = (
-    "PARTITION BY words ORDER BY start ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING"
-)
 
 
-def by_step(table: Table, roles: Roles, items: Items, options: Options, source: Source) -> str:
+def by_step(
+    table: Table, roles: Roles, items: Items, options: Options, source: Source
+) -> Iterator[str]:
     assert source.step
     length = source.step // MICROSECOND
     start, stop = _span(table, roles, options, source)
     begins, ends = (f"({t} - {remainder(t, length)}) // {length}" for t in _FIRST_AND_LAST_MOMENT)
-    spans = f"SELECT {start} AS start, {stop or 'start'} AS stop"
-    extent = f"SELECT min({begins}), max({begins}), max({ends}) FROM ({spans} FROM cells)"
-    [(first, latest, last)] = table.run(extent)
+    span = f"{start} AS start, {stop or 'start'} AS stop"
+    extent = f"SELECT min({begins}), max({begins}), max({ends}), count(DISTINCT {begins})"
+    [(first, latest, last, sampled)] = table.run(f"{extent} FROM (SELECT {span} FROM cells)")
     last = latest if options.trim else last
     _check_extent(first, latest, last, source)
     ends = f"CASE WHEN stop IS NULL THEN {last} ELSE least({ends}, {last}) END"
+    rows, parts = f"SELECT {span}, {items.values} FROM cells", items.parts
     if having(roles, Role.STATE):
-        hold_states(roles, start, options, source)
-        rows, line = states_by_step(begins, ends, length), sorted_line("item")
-    else:
-        rows, line = f"{spans}, {items.values()} FROM cells", items.merged_line()
-        if stop and not items.readings:  # a step needs only one of the rows that say the same
-            rows = f"SELECT *, max({ends}) OVER ({_EARLIER_ALIKE}) AS covered FROM ({rows})"
-            begins = f"greatest({begins}, covered + 1)"
-        rows = f"SELECT unnest(range({begins}, {ends} + 1)) AS step, * FROM ({rows})"
-    table.run(f"CREATE TABLE steps AS SELECT step, {line} AS line FROM ({rows}) GROUP BY step")
-    steps = f"range({first}, {last + 1}) AS every(step) LEFT JOIN steps USING (step)"
+        rows = held_states(roles, start, options, source)
+        # A mean counts each number for as long as it held in the step.
+        held = f"least(stop, time + {length}) - greatest(start, time)"
+        parts = f"words, reading, number, greatest({held}, 1) AS weight"
+    rows = f"SELECT *, {begins} AS first, {ends} AS last FROM ({rows})"
     # A step without events was quiet, whereas nothing is known of a step without samples.
-    if not stop and having(roles, Role.SWITCH, Role.READING) and not having(roles, Role.NAME):
-        steps = "steps"
-        if gaps := last + 1 - first - table.run("SELECT count(*) FROM steps")[0][0]:
-            source.notes.append(f"gaps with no sample are left out: {gaps:,} steps in all")
-    return f"SELECT line, step * {length} FROM {steps} ORDER BY step"
+    if stop or not _are_samples(roles):
+        rows += f" UNION ALL BY NAME SELECT {first} AS first, {last} AS last"
+    elif gaps := last + 1 - first - sampled:
+        source.notes.append(f"gaps with no sample are left out: {gaps:,} steps in all")
+    overlap = bool(stop) and not source.levels
+    return merged(table, rows, f"place * {length} AS time, {parts}", source, overlap)
+
+
+def _are_samples(roles: Roles) -> bool:
+    return bool(having(roles, Role.SWITCH, Role.READING)) and not having(roles, Role.NAME)
 
 
 def _span(table: Table, roles: Roles, options: Options, source: Source) -> tuple[str, str | None]:
@@ -55,8 +58,15 @@ def _span(table: Table, roles: Roles, options: Options, source: Source) -> tuple
         raise InputError(f"--step needs a time; give --time with one of {listed(table.names)}")
     columns = find_span(found, options)[: 1 if options.duration else 2]
     (start, source.epoch), *end = read_span(columns, options)
-    names = listed(column.name for column in columns) + ("" if source.epoch else ", with no date")
+    names = listed(column.name for column in columns) + ("" if source.epoch else " (no date)")
     source.notes.append(f"rows are merged into steps of {options.step} by {names}")
+    if not source.epoch:  # sorting would mix two days, or two runs of a stopwatch
+        least, most = table.changes(start)
+        if (least < 0 < most and _are_samples(roles)) or (
+            least < -DAY / 2 and is_clock(columns[0])
+        ):
+            advice = "add a column of dates, or sort the rows if they are of one day or run"
+            raise InputError(f"the time in {names} starts again; {advice}")
     stop = end[0].sql if end else None
     for column in having(roles, Role.DURATION):
         stop = f"{start} + {read_duration(column)}"

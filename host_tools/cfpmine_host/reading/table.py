@@ -1,12 +1,11 @@
 """Sheets with named columns, loaded as the text columns c0, c1... of DuckDB's table `cells`."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import count
 
 from cfpmine_host.errors import InputError
-from cfpmine_host.reading.cells import tidy, time_pattern
+from cfpmine_host.reading.cells import NO_VALUE, tidy, time_pattern
 from cfpmine_host.reading.database import Database, Malformed
 from cfpmine_host.reading.files import Scratch
 from cfpmine_host.reading.options import Options
@@ -21,12 +20,13 @@ class Table(Database):
     """`rowid` gives the order of the files. Columns of the same name in several files are one."""
 
     def __init__(self, sheets: list[Sheet], options: Options, source: Source) -> None:
-        super().__init__(source.scratch)
         self.notes = source.notes
         self._sheets = sheets
         self._types = count()
         named = [self._name_columns(sheet, options) for sheet in sheets]
         self.names = list(dict.fromkeys(name for names in named for name in names))
+        super().__init__(source.scratch, len(self.names))
+        self._missing = self.bind(["", *options.missing])
         columns = ", ".join(f"c{index} VARCHAR" for index in range(len(self.names)))
         self.run(f"CREATE TABLE cells ({columns})")
         for sheet, names in zip(sheets, named, strict=True):
@@ -47,16 +47,21 @@ class Table(Database):
         names = ([text] if text in self.names else text.split(",") for text in given)
         return [self.find(name) for some in names for name in some]
 
-    def lookup(self, text: str, convert: Callable[[str], str | None], among: str = "true") -> str:
+    def lookup(self, text: str, convert: Callable[[str], object], rows: str = "cells") -> str:
         """SQL for `convert` of a column's cells. Python sees each different cell only once."""
         enum = f"enum{next(self._types)}"
-        cells = f"SELECT DISTINCT {text} FROM cells WHERE {text} IS NOT NULL AND {among} ORDER BY 1"
-        self.run(f"CREATE TABLE {enum}_cells AS {cells}")
+        cells = f"SELECT DISTINCT cell FROM (SELECT {text} AS cell FROM {rows}) WHERE cell NOT NULL"
+        self.run(f"CREATE TABLE {enum}_cells AS {cells} ORDER BY cell")
         results = [convert(cell) for (cell,) in self.run(f"FROM {enum}_cells")]
         if not any(results):
             return "NULL::VARCHAR"
         self.run(f"CREATE TYPE {enum} AS ENUM (FROM {enum}_cells)")
         return f"{self.bind(results)}[enum_code(TRY_CAST({text} AS {enum}))::BIGINT + 1]"
+
+    def key(self, text: str) -> str:
+        """SQL that is the same for cells that name the same thing, such as 12 and 12.0."""
+        is_blank = f"regexp_full_match(key, {self.bind(NO_VALUE)}) OR key IN {self._missing}"
+        return f"list_filter([{_tidy(text)}], lambda key: NOT ({is_blank}))[1]"
 
     def refuse(self, condition: str, problem: str) -> None:
         """Name the line of the first row that meets `condition`, if one does."""
@@ -67,11 +72,16 @@ class Table(Database):
                         raise sheet.file.refusal(line, problem)
             raise InputError(problem)
 
-    def direction(self, time: str) -> str:
-        """ASC or DESC if the rows are in that order of time, and otherwise nothing."""
+    def changes(self, time: str) -> tuple[int, int]:
+        """The least and the most by which a row's time exceeds that of the row above it."""
         changes = f"SELECT t - lag(t) OVER () AS change FROM (SELECT {time} AS t FROM cells)"
         [(least, most)] = self.run(f"SELECT min(change), max(change) FROM ({changes})")
-        return "ASC" if (least or 0) >= 0 else "DESC" if most <= 0 else ""
+        return least or 0, most or 0
+
+    def direction(self, time: str) -> str:
+        """ASC or DESC if the rows are in that order of time, and otherwise nothing."""
+        least, most = self.changes(time)
+        return "ASC" if least >= 0 else "DESC" if most <= 0 else ""
 
     def _name_columns(self, sheet: Sheet, options: Options) -> Row:
         header = sheet.header
@@ -81,6 +91,9 @@ class Table(Database):
             self.notes.append(f"line {header.last_line} holds units, and is skipped")
         if options.names:
             cells = [*map(tidy, ",".join(options.names).split(","))]
+            if len(cells) > (found := max(map(len, sheet.body))):
+                problem = f"--names gives {len(cells)} names, but the rows have {found} cells"
+                raise sheet.file.refusal(sheet.start, f"{problem} ({listed(sheet.body[0], 6)})")
             self.notes.append(f"any cells after {shown(cells[-1])} have no name, and are left out")
         elif header:
             cells = header.cells[: extent(header.cells)]
@@ -105,7 +118,6 @@ class Table(Database):
         unnamed = max(max(map(len, sheet.body)) - len(names), 0) + (16 if options.names else 1)
         spare = [f"x{number}" for number in range(unnamed)]
         most = len(columns + spare) if options.names else len(names)
-        first, others = columns[0], f"trim(concat('', {', '.join(columns[1:] or spare)}))"
         heading = sheet.header.cells[: len(names)] if sheet.header and sheet.header.certain else []
         has_broken_cell = any(_has_open_quote(block) for _, block in sheet.file.blocks())
         if has_broken_cell:
@@ -120,11 +132,8 @@ class Table(Database):
                 WHERE CASE
                     WHEN {not options.names} AND trim(concat({", ".join(spare)})) != ''
                         THEN error('too many cells')
-                    WHEN {first} = {self.bind("".join(heading[:1]))} OR {first} IS NULL
-                        THEN {others} NOT IN ('', {self.bind("".join(heading[1:]))})
-                    WHEN {first} = '#' THEN {sheet.separator != " "}
-                    WHEN {first} < '$' OR {first} ^@ '```'
-                        THEN {others} != '' OR NOT regexp_matches({first}, '^(# |```|\\s*$)')
+                    WHEN coalesce({columns[0]}, '') = {self.bind("".join(heading[:1]))}
+                        THEN trim(concat({", ".join(columns)})) != {self.bind("".join(heading))}
                     ELSE true END""")
         except Malformed:
             _refuse_malformed(sheet, most)
@@ -133,27 +142,22 @@ class Table(Database):
     def _filter(self, name: str, options: Options) -> None:
         """A row must be one of the column's `=` values, if any, and none of its `!=` values."""
         tests = [(value, keep) for n, value, keep in options.conditions if self.find(n) == name]
-        wanted = {_comparable(value) for value, keep in tests if keep}
-        unwanted = {_comparable(value) for value, keep in tests if not keep}
-
-        def passes(cell: str) -> str | None:
-            value = _comparable(cell)
-            return "yes" if value not in unwanted and (value in wanted or not wanted) else None
-
         cell = f"coalesce(c{self.names.index(name)}, '')"
-        examples = [text for (text,) in self.run(f"SELECT DISTINCT {cell} FROM cells ORDER BY 1")]
-        self.run(f"DELETE FROM cells WHERE {self.lookup(cell, passes)} IS NULL")
+        examples = self.run(f"SELECT DISTINCT {cell} FROM cells ORDER BY 1 LIMIT 6")
+        for keep in {keep for _, keep in tests}:
+            given = (self.bind(value) for value, wanted in tests if wanted == keep)
+            found, *values = (f"lower({_tidy(text)})" for text in (cell, *given))
+            self.run(f"DELETE FROM cells WHERE ({found} IN ({', '.join(values)})) != {keep}")
         if examples and not self.run("FROM cells LIMIT 1"):
-            raise InputError(f"no row passes --where; {quoted(name)} has {listed(examples, 6)}")
+            some = listed(text for (text,) in examples)
+            raise InputError(f"no row passes --where; {quoted(name)} has values such as {some}")
 
 
 def _data_text(sheet: Sheet) -> Iterator[bytes]:
-    for number, block in sheet.file.blocks():
-        if number < sheet.start:
-            block = b"".join(block.splitlines(keepends=True)[sheet.start - number :])
-        if sheet.separator == " ":
-            block = b"".join(b" ".join(line.split()) + b"\n" for line in block.splitlines())
-        yield block.replace(b"\0", b"")
+    above = sheet.start - sheet.file.first_line
+    for block in sheet.text():
+        yield block.split(b"\n", above)[-1]
+        above = max(above - block.count(b"\n"), 0) if above else 0
 
 
 def _has_open_quote(block: bytes) -> bool:
@@ -182,5 +186,7 @@ def _loosely(name: str) -> str:
     return folded(name.replace("_", " ")).replace(" ", "")
 
 
-def _comparable(cell: str) -> str:
-    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", folded(cell))
+def _tidy(text: str) -> str:
+    """As `cells.tidy`, in SQL, and without a whole number's zeros. But 1,000 may be a thousand."""
+    spaced = rf"regexp_replace(nfc_normalize({text}), '[\s\pZ\x{{200b}}\x{{feff}}]+', ' ', 'g')"
+    return rf"regexp_replace(trim({spaced}), '^(-?\d+)(\.0+|,00?)$', '\1')"

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from cfpmine_host.errors import InputError
 from cfpmine_host.reading.columns import Column
+from cfpmine_host.reading.levels import sample_size
 from cfpmine_host.reading.options import Options
 from cfpmine_host.reading.text import listed, quoted, shown
 
@@ -15,11 +16,12 @@ END = "end|ended|stop|stopped|off|to|until|finish|cleared"
 _TIME = "time|timestamp|datetime|date|epoch|ts|uptime|elapsed|millis|micros"
 _SPAN = "start|begin|end|stop|from|to|on|off|at"
 _TIME_PART = f"{_TIME}|{_SPAN}|t|s|ms|sec|seconds|unix|utc|stamp|last|changed|updated"
-_MICROSECONDS = {"s": 1e6, "ms": 1e3, "us": 1, "ns": 1e-3, "min": 6e7, "h": 3.6e9, "days": DAY}
+_MICROSECONDS = {"s": 1e6, "ms": 1e3, "us": 1, "ns": 1e-3, "min": 6e7, "h": 3.6e9, "d": DAY}
 _UNIT_WORDS = {"ms": "ms|millis|milliseconds", "us": "us|micros", "ns": "ns", "h": "h|hours"}
-_UNIT_WORDS |= {"min": "mins?|minutes", "s": "s|sec|seconds"}
+_UNIT_WORDS |= {"min": "mins?|minutes", "s": "s|sec|seconds", "d": "days?"}
 _CLOCKS = ["%H:%M:%S", "%H:%M:%S.%n", "%H:%M", "%H:%M:%S,%n", "%I:%M:%S %p", "%I:%M %p"]
 _CLOCKS += ["%I:%M:%S.%n %p", "%I:%M:%S%p", "%I:%M%p"]
+_DATE_IN_DIGITS = r"(19|20)\d\d[01]\d[0-3]\d(\d{4}|\d{6})?"
 _1970 = datetime(1970, 1, 1)
 _SPREADSHEET_1970 = 25_569  # a spreadsheet counts days from the end of 1899
 _OUR_ERA = (7305, 47_482)  # 1990 to 2100, in days since 1970
@@ -58,7 +60,7 @@ def find_span(found: list[Column], options: Options) -> list[Column]:
     ]
     moments = []
     for column in free:
-        if dates and _is_clock(column):
+        if dates and is_clock(column):
             alike = [date for date in dates if date.has_word(END) == column.has_word(END)]
             moments.append(_joined([(alike or dates)[0], column], options))
         elif column not in dates:
@@ -79,7 +81,7 @@ def read_span(columns: list[Column], options: Options) -> list[Time]:
         has_gaps = column.refuse_unread(time.sql, "is not a time; correct it, or see --time-format")
         if has_gaps and column is columns[0]:
             column.table.refuse(f"{time.sql} IS NULL", f"no time in {shown(column.name)}")
-    if columns[1:] and (_is_clock(columns[1]) or columns[0].parts[0] in columns[1].parts[:-1]):
+    if columns[1:] and (is_clock(columns[1]) or columns[0].parts[0] in columns[1].parts[:-1]):
         # An end with no date of its own, such as 00:10 after 23:50, is on the next day.
         start, end = (time.sql for time in times)
         times[1] = Time(f"({start} + {remainder(f'{end} - {start}', DAY)})", None)
@@ -90,7 +92,11 @@ def read_duration(column: Column) -> str:
     """A bare number has the unit in the column's name, or is seconds."""
     text = f"replace({column.text}, ',', '.')" if column.decimal_comma else column.text
     number = f"TRY_CAST({text} AS DOUBLE) * {_MICROSECONDS[_named_unit(column) or 's']}"
-    length = _whole(f"coalesce({number}, epoch(TRY_CAST({text} AS INTERVAL)) * 1e6)")
+    # 10:30 may be hours and minutes, or minutes and seconds.
+    interval = (
+        f"CASE WHEN {text} NOT SIMILAR TO '[^:]*:[^:]*' THEN TRY_CAST({text} AS INTERVAL) END"
+    )
+    length = _whole(f"coalesce({number}, epoch({interval}) * 1e6)")
     column.refuse_unread(length, "is not a duration, such as 90, 30m or 00:20:00")
     return length
 
@@ -111,7 +117,7 @@ def _joined(parts: list[Column], options: Options) -> Column:
     return joined if parts[1:] else parts[0]
 
 
-def _is_clock(column: Column) -> bool:
+def is_clock(column: Column) -> bool:
     return bool(column.time_patterns) and not re.search("%[d1]", column.time_patterns[0])
 
 
@@ -133,7 +139,10 @@ def _named_unit(column: Column) -> str | None:
 
 
 def _from_numbers(column: Column, options: Options) -> Time:
-    given = options.time_format if options.time_format in _MICROSECONDS else None
+    given = options.time_format if options.time_format in (*_MICROSECONDS, "days") else None
+    if not given and all(re.fullmatch(_DATE_IN_DIGITS, cell) for cell in column.sample):
+        written = "%Y%m%d%H%M%S"[: len(column.sample[0]) - 2]
+        return Time(f"epoch_us(try_strptime({column.text}, '{written}'))", _1970)
     unit = given or _unix_unit(column) or _named_unit(column)
     if not unit and _is_in_our_era(column, 1, _SPREADSHEET_1970):
         problem = f"the time {min(column.numbers)} may be a spreadsheet's day number or seconds"
@@ -152,7 +161,10 @@ def _from_text(column: Column, order: str) -> Time:
         advice = "replace each with its offset, such as -08:00"
         raise InputError(f"{shown(column.name)} has several time zones ({listed(zones)}); {advice}")
     patterns = re.sub("%([123])", lambda part: "%" + order[int(part[1]) - 1], written).split("\n")
-    formats = [pattern.replace("%C", clock) for clock in _CLOCKS for pattern in patterns]
+    # A format that fails is slow, so the likelier ones go first.
+    has_fraction = bool(re.search(r":\d\d[.,]\d", "".join(column.sample[:1])))
+    clocks = sorted(_CLOCKS, key=lambda clock: ("%n" in clock) != has_fraction)
+    formats = [pattern.replace("%C", clock) for clock in clocks for pattern in patterns]
     formats += [re.sub("[ T]%C", "", p) for p in patterns if re.search("[ T]%C", p)]  # for midnight
     # Given a list of formats, DuckDB lets one row's offset leak into the next. So each has a call.
     bound = map(column.table.bind, dict.fromkeys(filter(None, formats)))
@@ -167,20 +179,15 @@ def _date_order(columns: list[Column], options: Options) -> str:
     """The order of dates such as 01/02/24: the one in which the most of them exist."""
     unclear = [column for column in columns if "%1" in "".join(column.time_patterns)]
     given = options.time_format if options.time_format in ("dmy", "mdy", "ymd") else None
-    if given or not unclear or "%1." in unclear[0].time_patterns[0]:
+    if given or not unclear or "%1.%2.%Y" in unclear[0].time_patterns[0]:
         return given or "dmy"
     column, read = unclear[0], {}
     for order in ["dmy", "mdy"] + ["ymd"] * ("%3" in column.time_patterns[0]):
-        times = [_from_text(one, order).sql for one in unclear]
-        counts = " + ".join(f"count({time})" for time in times)
-        earliest, latest = (f"{end}({', '.join(times)}) // {DAY}" for end in ("least", "greatest"))
-        days = f"max({latest}) + 1 - min({earliest})"
-        [read[order]] = column.table.run(f"SELECT {counts}, {days} FROM {column.some_rows()}")
-    best = [order for order in read if read[order][0] == max(read.values())[0]]
-    if best[1:]:
-        advice = " or ".join(f"--time-format {order}" for order in best)
+        counts = " + ".join(f"count({_from_text(one, order).sql})" for one in unclear)
+        read[order] = column.table.run(f"SELECT {counts} FROM {column.some_rows(sample_size())}")
+    best, *as_good = [order for order in read if read[order] == max(read.values())]
+    if as_good:
+        advice = " or ".join(f"--time-format {order}" for order in [best, *as_good])
         doubt = f"the order of dates such as {quoted(column.sample[0])} is unclear"
-        if read[best[0]][1] > 1:
-            raise InputError(f"{doubt}; give {advice}")
-        column.table.notes.append(f"{doubt}, and is taken as {best[0]}")
-    return best[0]
+        raise InputError(f"{doubt}; give {advice}")
+    return best

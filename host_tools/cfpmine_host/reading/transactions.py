@@ -1,11 +1,15 @@
 """Making transactions of a table: one for each row, each group of rows, or each step of time."""
 
-from collections.abc import Iterator
+import mmap
+from array import array
+from collections.abc import Iterable, Iterator
+from tempfile import TemporaryFile
 
 from cfpmine_host.errors import InputError
 from cfpmine_host.reading.columns import survey
 from cfpmine_host.reading.files import File
-from cfpmine_host.reading.items import Items
+from cfpmine_host.reading.items import Items, find_items
+from cfpmine_host.reading.merging import merged
 from cfpmine_host.reading.options import Options
 from cfpmine_host.reading.roles import Role, Roles, assign_roles, having, refuse_other_logs
 from cfpmine_host.reading.sheet import Sheet
@@ -16,33 +20,41 @@ from cfpmine_host.reading.times import find_span, read_span
 
 
 def read_tables(files: list[File], options: Options, source: Source, raw: bool) -> Iterator[bytes]:
-    """Each kind of transaction is a query for the wire lines and their times, in order."""
+    """Each kind of transaction is queries for the wire lines and their times, in order."""
     if not (sheets := [sheet for sheet in (Sheet(file, options) for file in files) if sheet.body]):
         return
     table = Table(sheets, options, source)
     roles = assign_roles(survey(table, options), options)
     if not (options.kind or options.step or options.group):
         refuse_other_logs(roles, options)
-    items = Items(roles, options, source)
+    items = find_items(roles, options, source, raw)
     if options.step:
-        query = by_step(table, roles, items, options, source)
-    elif options.group:
-        query = _by_group(table, roles, items, _optional_time(roles, options, source)[0])
+        queries: Iterable[str] = by_step(table, roles, items, options, source)
     else:
         time, order = _optional_time(roles, options, source)
-        query = f"SELECT {items.line(raw)}, {time} FROM cells {order}"
-    for rows in table.batches(query):
-        source.times.extend([time for _, time in rows if time is not None])
-        yield "\n".join([line or "-" for line, _ in rows] + [""]).encode()
+        queries = [f"SELECT {items.line}, {time} FROM cells {order}"]
+        if options.group:
+            groups = _groups(table, roles, items, time)
+            queries = merged(table, groups, f"time, {items.parts}", source)
+    with TemporaryFile() as times:  # in memory, these would grow with the log
+        for rows in (rows for query in queries for rows in table.batches(query)):
+            times.write(array("q", [time for _, time in rows if time is not None]))
+            yield "\n".join([line or "-" for line, _ in rows] + [""]).encode()
+        if times.seek(0, 2):
+            source.times = memoryview(mmap.mmap(times.fileno(), 0)).cast("q")
     table.close()
 
 
-def _by_group(table: Table, roles: Roles, items: Items, time: str) -> str:
-    key = ", ".join(column.key() for column in having(roles, Role.GROUP))
+def _groups(table: Table, roles: Roles, items: Items, time: str) -> str:
+    """SQL for the rows, each with the place and time of its group's first row."""
+    key = ", ".join(table.key(column.text) for column in having(roles, Role.GROUP))
     table.refuse(f"concat({key}) = ''", "the row has nothing to --group by; drop it with --where")
-    rows = f"SELECT [{key}] AS key, {time} AS time, rowid AS place, {items.values()} FROM cells"
-    line = items.merged_line()
-    return f"SELECT {line}, min(time) FROM ({rows}) GROUP BY key ORDER BY min(time), min(place)"
+    table.run(f"""
+        CREATE TABLE groups AS SELECT [{key}]::TEXT AS key, min({time}) AS time
+        FROM cells GROUP BY key ORDER BY time, min(rowid)""")
+    return f"""
+        SELECT groups.rowid AS first, first AS last, time, {items.values}
+        FROM cells JOIN groups ON key = [{key}]::TEXT"""
 
 
 def _optional_time(roles: Roles, options: Options, source: Source) -> tuple[str, str]:
