@@ -2,6 +2,7 @@
 
 import os
 import sys
+import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -22,6 +23,7 @@ _BAUD = 115_200
 _BITS_A_BYTE = 10
 _BYTES_A_MICRO = _BAUD / _BITS_A_BYTE / 1e6
 _ROOM = 128 * KIB  # of heap, for the budget and the text together
+_ROOM_IN_FLASH = 1200 * KIB
 _LINK_PIECE = 512
 _TOP = 20  # itemsets to verify: printing a whole tree is slow in the emulator
 
@@ -48,6 +50,14 @@ _PAUSES = [
     Job("mushroom", 300, 96, window=50),
     Job("retail", 1000, 24, window=100),  # too little, so that it switches and returns
 ]
+_LONG_WINDOWS = [
+    Job("room", 2000, 64, window=2000, algorithm="window"),
+    Job("room", 10_000, 64, window=10_000, algorithm="window"),
+    Job("pump", 10_000, 64, window=10_000, algorithm="window"),
+    Job("room", 2000, 80, window=2000),
+    Job("room", 10_000, 80, window=10_000),
+    Job("pump", 10_000, 80, window=10_000),
+]
 # Each runs until well after its table has filled.
 _LINKS = [
     Job("pump", 6000, 64, algorithm="lc-clostream"),
@@ -66,6 +76,7 @@ def measure(bench: Bench) -> Iterator[Region]:
     with ProcessPoolExecutor(2) as pool:  # the host's load does not touch the emulated clock
         yield "pico-rates", table(pool.map(pico.rate, _RATES))
         yield "pico-pauses", table(pool.map(pico.pauses, _PAUSES))
+        yield "pico-windows", table(pool.map(pico.long_window, _LONG_WINDOWS))
         yield "pico-link", table(pool.map(pico.link, _LINKS))
 
 
@@ -74,7 +85,8 @@ class _Pico:
         sys.path.append(str(ROOT / "tests" / "boards"))
         self._emulator = import_module("emulated_pico").EmulatedPico
         self._image = image
-        self._streams = {job: bench.streams.cut(*job[:2]) for job in _RATES + _PAUSES + _LINKS}
+        jobs = _RATES + _PAUSES + _LONG_WINDOWS + _LINKS
+        self._streams = {job: bench.streams.cut(*job[:2]) for job in jobs}
         probes = compile_module(ROOT / "benchmarks" / "on_micropython" / "probes.py", "armv6m")
         self._files = build_package("armv6m") | {"lib/benchmarks/on_micropython/probes.mpy": probes}
 
@@ -86,6 +98,16 @@ class _Pico:
             "Keeps pace with, baud": _baud(run.figures["sizes"], run.figures["calls"]),
             f"Reading the top {_TOP}, ms": run.figures["reading"] / 1000,
             "Stayed in CFP-Mine": verdict(run.stayed),
+        }
+
+    def long_window(self, job: Job) -> Row:
+        run = self._feed(job, piece=4 * KIB)
+        assert run.report.exact and run.report.span == job.window, "the window was not held"
+        return self._label(job) | {
+            "`algorithm`": job.algorithm,
+            "KiB used": round(run.figures["status"]["used"] / KIB),
+            "µs a line": run.per_line,
+            f"Exact top {_TOP}, ms": run.figures["reading"] / 1000,
         }
 
     def pauses(self, job: Job) -> Row:
@@ -122,9 +144,12 @@ class _Pico:
 
     def _feed(self, job: Job, piece: int, buffer: int = 4 * KIB) -> Run:
         stream = self._streams[job]
+        path, text = "lines.txt", stream.text
+        if len(text) > _ROOM_IN_FLASH:
+            path, text = "lines.z", zlib.compress(text, wbits=12)
         program = script(
             "probes.feed",
-            path="lines.txt",
+            path=path,
             piece=piece,
             buffer=buffer,
             top=_TOP,
@@ -134,7 +159,7 @@ class _Pico:
         )
         # As in main.py: importing would otherwise fragment the heap.
         importing = "import gc; gc.threshold(4096); import cfpmine; gc.threshold(-1)\n"
-        with self._emulator(self._image, self._files | {"lines.txt": stream.text}) as pico:
+        with self._emulator(self._image, self._files | {path: text}) as pico:
             run = read_run(pico.run(importing + program).encode(), stream)
         assert run.figures["status"]["memory"] == job.kib * KIB, "the miner gave memory back"
         return run

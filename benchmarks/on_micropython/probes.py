@@ -75,7 +75,7 @@ def conclude(miner: Miner, top: int = 0, **figures: object) -> None:
     """Report all that the miner can vouch for, or the `top` of it."""
     status: Any = miner.status()
     start = ticks_us()
-    answer = miner.report(status["error"] + 1, top=top, approximate=True)
+    answer = miner.report(1 if status["held"] else status["error"] + 1, top=top)
     itemsets = list(answer)
     reading = ticks_diff(ticks_us(), start)
     say_report(dict(answer.header(), top=top), itemsets)
@@ -84,11 +84,16 @@ def conclude(miner: Miner, top: int = 0, **figures: object) -> None:
 
 def _pieces(path: str, piece: int, buffer: bytearray) -> "Iterator[memoryview]":
     view = memoryview(buffer)
+    left_over = 0
     with open(path, "rb") as file:
-        while size := file.readinto(buffer):
+        # A board's flash holds a long stream only if it is compressed.
+        source = __import__("deflate").DeflateIO(file) if path.endswith(".z") else file
+        while more := source.readinto(view[left_over:]):
+            size = left_over + more
             start, end = 0, buffer.rfind(b"\n", 0, size) + 1
-            file.seek(end - size, 1)
             while start < end:
                 stop = buffer.find(b"\n", min(start + piece, end) - 1, end) + 1
                 yield view[start:stop]
                 start = stop
+            left_over = size - end
+            buffer[:left_over] = buffer[end:size]
