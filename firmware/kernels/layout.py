@@ -23,6 +23,7 @@ from kernels.records import (
     Record,
     Shared,
     Word,
+    Words,
 )
 from kernels.width import CELL
 
@@ -158,12 +159,12 @@ def line_words(size: int) -> int:
 
 
 class Itemset(Record):
-    """An itemset in a buffer of its own: one that a query has found, or the items that it wants."""
+    """One that a query has found, or the items that it wants. Python holds it as an array("I")."""
 
     count = Word()
     count_max = Word()
     size = Word()
-    items = Inline(Cells)
+    items = Inline(Words)
 
 
 class Frame(Record):

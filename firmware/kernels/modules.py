@@ -12,7 +12,7 @@ import uctypes
 from kernels import copying, layout, outcomes
 from kernels.board import seal, sifting
 from kernels.board.state import Sieve
-from kernels.layout import Frame, Itemset, Line, Memory, Node
+from kernels.layout import Frame, Itemset, Line, Memory, Node, Row
 from kernels.memory import lines, moving, nodes, rows
 from kernels.mining import (
     addition,
@@ -76,7 +76,8 @@ CORE = Module(
         "FRAME_SIZE": Frame.SIZE,
         "NODE_SIZE": Node.SIZE,
         "LINE_SIZE": Line.SIZE,
-        "ITEMSET_SIZE": Itemset.SIZE,
+        "ROW_SIZE": Row.SIZE,
+        "ITEMSET_ITEMS": Itemset.SIZE // Itemset.size.width,
         "LEAST_STACK": (layout.SORTED_ITEMS + 1) * CELL,
         "ROW_SPACING": state.ROW_SPACING,
         "BUCKET_SHARE": projection.BUCKET_SHARE,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from kernels.layout import FIRST_REF, Itemset, Line, Memory, Row, line_words, row_cells
 from kernels.masks import lowest_bit, place_of
-from kernels.records import WORD, Cells, Words
+from kernels.records import WORD, Array, Cells, Words
 from kernels.width import CELL
 
 
@@ -16,7 +16,7 @@ def forwards(cells: Cells, count: int) -> Iterator[int]:
         yield value
 
 
-def backwards(cells: Cells, count: int) -> Iterator[int]:
+def backwards(cells: Array, count: int) -> Iterator[int]:
     """A little quicker than forwards, so it is the one to use where order does not matter."""
     while count:
         count -= 1
@@ -57,7 +57,7 @@ def items_of(memory: Memory, line: Line) -> Iterator[int]:
         yield item
 
 
-def set_marks(memory: Memory, items: Cells, count: int, mark: int) -> None:
+def set_marks(memory: Memory, items: Array, count: int, mark: int) -> None:
     for item in backwards(items, count):
         memory.row(item).mark = mark
 
@@ -68,7 +68,7 @@ def append(itemset: Itemset, item: int) -> None:
 
 
 def insert_sorted(
-    memory: Memory, items: Cells, count: int, item: int, precedes: Callable[[Row, Row], int]
+    memory: Memory, items: Array, count: int, item: int, precedes: Callable[[Row, Row], int]
 ) -> None:
     """Put `item` among the `count` sorted items. It is quickest if it belongs near the end."""
     row = memory.row(item)

@@ -61,6 +61,18 @@ class Syntax(ReadingTest):
         self.assertEqual((miner.take(text, 12, len(text)), miner.taken), (14, 1))
         self.assertEqual((self.window(), self.errors), (["a", "b", "c"], []))
 
+    def test_of_a_dict_only_the_names_that_are_on_are_active(self):
+        miner = self.make()
+        miner.add({"door": 1, "pir": 0, "lamp": True, "fan": False, "gone": None, "mode": "eco"})
+        self.assertEqual(self.window(), ["door lamp mode=eco"])
+
+    def test_a_listener_that_raises_leaves_no_trace_after_a_reset(self):
+        miner = Miner(20, 8192, lambda event: 1 // 0)
+        self.assertRaises(ZeroDivisionError, miner.take, b"\x01\n", 0, 2, commands=True)
+        miner.reset()
+        self.assertRaises(ZeroDivisionError, miner.feed, b"!x\n")
+        self.assertEqual(miner.status()["refused"], 1)
+
     def test_wide_lines_among_narrow_ones(self):
         stream = Dice(3).transactions(3, 44, 90) + Dice(4).transactions(3, 44, 55)
         self.make(16384).feed(as_text(stream))

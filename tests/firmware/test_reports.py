@@ -1,5 +1,6 @@
 """What can be asked of a miner, and the settings that it refuses."""
 
+import json
 import unittest
 
 from cfpmine import Miner, StaleReport, check_settings
@@ -33,7 +34,7 @@ class Supports(unittest.TestCase):
 
     def test_bad_supports(self):
         miner = mined(b"a\n")
-        for bad in (-1, 2.5, "many", "", "-5%", "1e999999999", None):
+        for bad in (-1, 2.5, "many", "", "-5%", "1e999999999", None, "150%"):
             self.assertRaises(ValueError, miner.report, bad)
 
 
@@ -89,11 +90,49 @@ class Queries(unittest.TestCase):
         self.assertRaises(StaleReport, next, window[0])
 
 
+class Itemsets(unittest.TestCase):
+    def test_names_are_asked_for_as_they_were_added(self):
+        miner = Miner()
+        miner.add([1, 2])
+        miner.add([b"a"])
+        self.assertEqual(counts(miner.report(containing=[1])), table("12:1"))
+        self.assertEqual(
+            [miner.support(names).count for names in ([b"a"], b"a", [2, "1"])], [1] * 3
+        )
+
+    def test_they_are_tuples_with_names_and_can_be_written_as_json(self):
+        report = mined(b'b "a\n').report()
+        self.assertEqual(json.loads(json.dumps(list(report))), [[['"a', "b"], 1, 1]])
+        (itemset,) = report
+        items, count, count_max = itemset
+        self.assertEqual(
+            (items, count, count_max), (itemset.items, itemset.count, itemset.count_max)
+        )
+        self.assertEqual((itemset, hash(itemset)), ((items, 1, 1), hash((items, 1, 1))))
+
+
 class SearchingTheWindow(unittest.TestCase):
     def test_more_frequent_items_than_a_mask_holds(self):
         stream = Dice(2).transactions(5, 70, 60) + Dice(3).transactions(4, 9, 70)
         miner = mined(as_text(stream), memory=9000, algorithm="window")
         self.assertTrue(counts(miner.report(1, True)) == closed_itemsets(stream))
+
+    def test_each_way_of_narrowing_on_dense_sparse_and_mixed_lines(self):
+        dense, sparse = Dice(4).transactions(14, 7, 60), Dice(5).transactions(14, 80, 7)
+        for stream in (dense * 2, sparse, [a + b for a, b in zip(dense, sparse)]):  # noqa: B905
+            miner = mined(as_text(stream), memory=9000, algorithm="window")
+            truth = closed_itemsets(stream)
+            for least, size, wanted in (
+                (1, 1, ()),
+                (2, 3, ()),
+                (1, 5, ("s1",)),
+                (3, 1, ("s2", "s5")),
+            ):
+                due = {s: n for s, n in truth.items() if n >= least and len(s) >= size}
+                due = {s: n for s, n in due.items() if set(wanted) <= s}
+                self.assertTrue(counts(miner.report(least, True, 0, size, wanted)) == due)
+                best = [itemset.count for itemset in miner.report(least, True, 4, size, wanted)]
+                self.assertEqual(best, sorted(due.values(), reverse=True)[:4])
 
     def test_a_billion_closed_itemsets(self):
         items = [f"i{number}" for number in range(30)]
@@ -117,5 +156,10 @@ class ImpossibleSettings(unittest.TestCase):
         self.assertIn("lc-clostream", self.message(algorithm="apriori"))
         self.assertIn("0.01", self.message(epsilon=0.2, support="10%"))
         self.assertIn("0.1", self.message(epsilon=1.0))
+        self.assertIn("10%", self.message(support="150%"))
         least = int(self.message(window=5000, memory=4096).split("from ")[1].split()[0])
         self.assertEqual(counts(mined(b"a\n", 5000, least).report()), table("a:1"))
+
+    def test_a_miner_refuses_a_setting_that_it_would_ignore(self):
+        self.assertIn("report", self.message(Miner, support="90%"))
+        self.assertRaises(TypeError, Miner, windows=5)

@@ -28,7 +28,8 @@ HEADER_SIZE = 268
 FRAME_SIZE = 8
 NODE_SIZE = 12
 LINE_SIZE = 14
-ITEMSET_SIZE = 12
+ROW_SIZE = 12
+ITEMSET_ITEMS = 3
 LEAST_STACK = 256
 ROW_SPACING = 3
 BUCKET_SHARE = 3
@@ -658,7 +659,7 @@ def add_named(r1: int, r2: int, name_buffer: ptr8, itemset_buffer: ptr8) -> int:
                 break
         item = ptr16(row)[5]
     if item:
-        ptr16(itemset + 12)[ptr32(itemset)[2]] = item
+        ptr32(itemset + 12)[ptr32(itemset)[2]] = item
         ptr32(itemset)[2] = ptr32(itemset)[2] + 1
     return item
 
@@ -682,7 +683,7 @@ def list_transaction(r1: int, r2: int, found_buffer: ptr8):
         else:
             listed = listed - 1
             item = ptr16(line + 14)[listed]
-        ptr16(r2 + 12)[ptr32(r2)[2]] = item
+        ptr32(r2 + 12)[ptr32(r2)[2]] = item
         ptr32(r2)[2] = ptr32(r2)[2] + 1
 
 @micropython.viper
@@ -700,6 +701,10 @@ def count_names(r1: int) -> int:
     return r2
 
 @micropython.viper
+def name_length(r1: int, r2: int) -> int:
+    return ptr16(r2 * 2 + r1)[1] >> 5
+
+@micropython.viper
 def write_itemset(r1: int, r2: int, r3: int, itemset_buffer: ptr8, template_buffer: ptr8, text_buffer: ptr8) -> int:
     memory = r1
     start = r2
@@ -712,7 +717,7 @@ def write_itemset(r1: int, r2: int, r3: int, itemset_buffer: ptr8, template_buff
     r1 = ptr32(itemset)[2]
     while r1:
         r1 = r1 - 1
-        r2 = (ptr16(ptr16(r3)[r1] * 2 + memory)[1] >> 5) * 2 + r2 + 3
+        r2 = (ptr16(ptr32(r3)[r1] * 2 + memory)[1] >> 5) * 2 + r2 + 3
     if stop < r2:
         return 0
     r3 = text + start
@@ -724,46 +729,42 @@ def write_itemset(r1: int, r2: int, r3: int, itemset_buffer: ptr8, template_buff
             r3 = r3 + 1
         elif not r1 ^ 1:
             placed = 0
-            cells_2 = itemset + 12
-            end = ptr32(itemset)[2] * 2 + cells_2
-            while cells_2 ^ end:
-                value = ptr16(cells_2)[0]
-                cells_2 = cells_2 + 2
+            while ptr32(itemset)[2] ^ placed:
                 items = itemset + 12
-                count_3 = placed
-                row = value * 2 + memory
-                while count_3:
-                    before = ptr16(items)[count_3 - 1]
+                count_2 = placed
+                item_2 = ptr32(itemset + 12)[placed]
+                row = item_2 * 2 + memory
+                while count_2:
+                    before = ptr32(items)[count_2 - 1]
                     other = before * 2 + memory
-                    shorter = int(ptr16(row)[1] >> 5 < ptr16(other)[1] >> 5)
-                    if shorter:
-                        length = ptr16(row)[1] >> 5
-                    else:
+                    longer = int(ptr16(row)[1] >> 5 > ptr16(other)[1] >> 5)
+                    if longer:
                         length = ptr16(other)[1] >> 5
+                    else:
+                        length = ptr16(row)[1] >> 5
                     r1 = 0
                     while length ^ r1:
                         r2 = ptr8(row + 12)[r1] - ptr8(other + 12)[r1]
                         if r2:
-                            shorter = int(r2 < 0)
+                            longer = int(r2 > 0)
                             break
                         r1 = r1 + 1
-                    if not shorter:
+                    if not longer:
                         break
-                    ptr16(items)[count_3] = before
-                    count_3 = count_3 - 1
-                ptr16(items)[count_3] = value
+                    ptr32(items)[count_2] = before
+                    count_2 = count_2 - 1
+                ptr32(items)[count_2] = item_2
                 placed = placed + 1
-            cells_3 = itemset + 12
-            end_2 = ptr32(itemset)[2] * 2 + cells_3
-            while cells_3 ^ end_2:
-                value = ptr16(cells_3)[0]
-                cells_3 = cells_3 + 2
-                r2 = value * 2 + memory
+            cells_2 = itemset + 12
+            count_3 = placed
+            while count_3:
+                count_3 = count_3 - 1
+                r2 = ptr32(cells_2)[count_3] * 2 + memory
                 ptr8(r3)[0] = 34
                 r3 = r3 + 1
                 r1 = r2 + 12
-                end_3 = (ptr16(r2)[1] >> 5) + r1
-                while end_3 ^ r1:
+                end = (ptr16(r2)[1] >> 5) + r1
+                while end ^ r1:
                     r2 = ptr8(r1)[0]
                     r1 = r1 + 1
                     if not r2 ^ 34 or not r2 ^ 92:
@@ -782,15 +783,15 @@ def write_itemset(r1: int, r2: int, r3: int, itemset_buffer: ptr8, template_buff
                 r2 = ptr32(itemset)[0]
             else:
                 r2 = ptr32(itemset)[1]
-            end_4 = r3 + 1
+            end_2 = r3 + 1
             r1 = r2
             while r1 > 9:
                 r1 = r1 // 10
-                end_4 = end_4 + 1
-            r1 = end_4
+                end_2 = end_2 + 1
+            r1 = end_2
             while r1 ^ r3:
                 r1 = r1 - 1
                 ptr8(r1)[0] = r2 % 10 + 48
                 r2 = r2 // 10
-            r3 = end_4
+            r3 = end_2
     return r3 - text

@@ -17,7 +17,7 @@ def count_in_window(r1: int, r2: int, r3: int, wanted_buffer: ptr8) -> int:
     r1 = ptr32(wanted)[2]
     while r1:
         r1 = r1 - 1
-        ptr16(ptr16(r2)[r1] * 2 + memory)[0] = 1
+        ptr16(ptr32(r2)[r1] * 2 + memory)[0] = 1
     count_3 = 0
     selected = 0
     end_ref = ptr32(memory)[22]
@@ -54,7 +54,7 @@ def count_in_window(r1: int, r2: int, r3: int, wanted_buffer: ptr8) -> int:
     r1 = ptr32(wanted)[2]
     while r1:
         r1 = r1 - 1
-        ptr16(ptr16(r2)[r1] * 2 + memory)[0] = 0
+        ptr16(ptr32(r2)[r1] * 2 + memory)[0] = 0
     if listing:
         ptr32(memory)[50] = selected
     return count_3
@@ -161,14 +161,14 @@ def next_in_window(r1: int, r2: int, r3: int, search_buffer: ptr8, found_buffer:
                         while search + 656 ^ r2:
                             r2 = r2 - 8
                             if ptr16(r2)[0]:
-                                ptr16(found + 12)[ptr32(found)[2]] = ptr16(r2)[0]
+                                ptr32(found + 12)[ptr32(found)[2]] = ptr16(r2)[0]
                                 ptr32(found)[2] = ptr32(found)[2] + 1
                         owners = search + 80
                         r2 = closure
                         while r2:
                             bit_2 = -r2 & r2
                             r2 = bit_2 ^ r2
-                            ptr16(found + 12)[ptr32(found)[2]] = ptr16(owners)[bit_2 * 125613361 >> 27 & 31]
+                            ptr32(found + 12)[ptr32(found)[2]] = ptr16(owners)[bit_2 * 125613361 >> 27 & 31]
                             ptr32(found)[2] = ptr32(found)[2] + 1
                         size = ptr32(found)[2]
                         r2 = candidates
@@ -424,7 +424,7 @@ def visit(r1: int, r2: int, r3: int, end_argument: int, count_argument: int, ran
     while search + 656 ^ r1:
         r1 = r1 - 8
         if ptr16(r1)[0]:
-            ptr16(found + 12)[ptr32(found)[2]] = ptr16(r1)[0]
+            ptr32(found + 12)[ptr32(found)[2]] = ptr16(r1)[0]
             ptr32(found)[2] = ptr32(found)[2] + 1
     return count if ptr32(search)[3] >= min_size else 0
 narrow_core.visit = visit

@@ -1019,13 +1019,13 @@ def next_in_tree(r1: int, r2: int, r3: int, path_buffer: ptr8, found_buffer: ptr
             while count:
                 count = count - 1
                 r3 = ptr16(ptr16(cells)[count] * 12 + memory)[2]
-                ptr16(found + 12)[ptr32(found)[2]] = r3
+                ptr32(found + 12)[ptr32(found)[2]] = r3
                 ptr32(found)[2] = ptr32(found)[2] + 1
                 cells_2 = wanted + 12
                 r1 = ptr32(wanted)[2]
                 while r1:
                     r1 = r1 - 1
-                    r2 = int(ptr16(cells_2)[r1] == r3) + r2
+                    r2 = int(ptr32(cells_2)[r1] == r3) + r2
             if not ptr32(wanted)[2] ^ r2:
                 break
     ptr32(found)[0] = count_max

@@ -1,5 +1,7 @@
 """Finding a report's itemsets, in the tree or in the window, one at a time."""
 
+from array import array
+
 from micropython import const
 
 from ..parse.reader import as_name
@@ -10,14 +12,16 @@ if TYPE_CHECKING:
 
     from ..memory.block import Block
 
-    # Each is a buffer that holds an itemset until the next is asked for, or None for a pause.
-    Found = Iterable[bytearray | None]
+    Words = array[int]  # An itemset, as the kernels' layout has it.
+    # Each holds an itemset until the next is asked for, or is None for a pause.
+    Found = Iterable[Words | None]
 
 
-def new_itemset(block: "Block", items: int = 0) -> bytearray:
-    """A buffer for so many items, or for those of the longest line."""
-    kernels = block.kernels
-    return bytearray(kernels.ITEMSET_SIZE + (items or block.state.longest) * kernels.CELL)
+def new_itemset(block: "Block", items: int = 0) -> "Words":
+    """An empty one, with room for so many items, or for those of the longest line."""
+    itemset = array("I", range(block.kernels.ITEMSET_ITEMS + (items or block.state.longest)))
+    itemset[block.kernels.ITEMSET_ITEMS - 1] = 0
+    return itemset
 
 
 def names_of(items: "Iterable[object] | str | bytes") -> tuple[str, ...]:
@@ -25,7 +29,7 @@ def names_of(items: "Iterable[object] | str | bytes") -> tuple[str, ...]:
     return tuple(sorted(set(map(as_name, (items,) if isinstance(items, (str, bytes)) else items))))
 
 
-def find_named(block: "Block", names: "tuple[str, ...]") -> "bytearray | None":
+def find_named(block: "Block", names: "tuple[str, ...]") -> "Words | None":
     """The itemset that has these names, or None if one of them is no item."""
     itemset = new_itemset(block, len(names))
     for name in names:
@@ -33,6 +37,12 @@ def find_named(block: "Block", names: "tuple[str, ...]") -> "bytearray | None":
         if not block.kernels.add_named(block.address, len(encoded), encoded, itemset):
             return None
     return itemset
+
+
+def name_of(block: "Block", item: int) -> str:
+    kernels = block.kernels
+    start = item * kernels.CELL + kernels.ROW_SIZE
+    return str(block.data[start : start + kernels.name_length(block.address, item)], "utf-8")
 
 
 def transactions(block: "Block") -> "Found":
@@ -43,7 +53,7 @@ def transactions(block: "Block") -> "Found":
 
 
 def itemsets(
-    block: "Block", in_window: bool, min_count: int, min_size: int, wanted: bytearray, top: int
+    block: "Block", in_window: bool, min_count: int, min_size: int, wanted: "Words", top: int
 ) -> "Found":
     """The closed itemsets that have `min_count`, `min_size` and all the `wanted` items.
 
@@ -59,7 +69,7 @@ def itemsets(
         state = bytearray((longest + 1) * kernels.CELL)
     found, ended = new_itemset(block), kernels.ENDED
     counts: list[int] = []
-    ranking: list[bytearray] = []
+    ranking: list[Words] = []
     while (count := step(address, min_count, min_size, state, found, wanted)) != ended:
         step = later_step
         if count and top:

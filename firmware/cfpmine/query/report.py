@@ -1,11 +1,9 @@
 """A report: what it covers and promises, and its itemsets as they are read."""
 
-import json
-
 from micropython import const
 
 from ..errors import Inexact, StaleReport
-from ..limits import within
+from ..limits import ON_BOARD, within
 from ..support import COUNTER_MASK, min_count
 from . import cursor
 from .writer import Writer
@@ -13,10 +11,12 @@ from .writer import Writer
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
-    from typing import Any
 
     from ..mining.engine import Engine
+    from .cursor import Found, Words
+    from .writer import Check
 
+_MOST_KNOWN = 32 if ON_BOARD else 4096
 _INEXACT = const("no window is held, so no answer is exact: raise memory, or lower window")
 
 
@@ -77,49 +77,68 @@ class Report:
         return header
 
     def __iter__(self) -> "Iterator[Itemset]":
-        for items, count, count_max in self._read(self.write(b",[[\1],\2,\3]")):
-            yield Itemset((tuple(items), count, count_max))
+        found, check = self._itemsets()
+        for names, itemset in self._named(found, check):
+            yield Itemset((tuple(names), itemset[0], itemset[1]))
 
     def transactions(self) -> "Iterator[list[str]]":
         """The window at the report's moment, oldest first, or nothing if it is not held."""
-        return self._read(self.write_transactions(b",[\1]"))
+        return (names for names, _ in self._named(self._transactions(), self._check))
 
     def write(self, template: bytes) -> Writer:
         """The itemsets as text; see Writer."""
+        return Writer(self._block, template, *self._itemsets())
+
+    def write_transactions(self, template: bytes) -> Writer:
+        return Writer(self._block, template, self._transactions(), self._check)
+
+    def _transactions(self) -> "Found":
+        return cursor.transactions(self._block) if self.window else ()
+
+    def _itemsets(self) -> "tuple[Found, Check]":
+        """What finds them, and what to call before each step, which raises if it is too late."""
         engine, block = self._engine, self._block
         self._check()
         wanted = cursor.find_named(block, self._containing)
         if wanted is None or self.min_count > self._span or self._min_size > block.state.longest:
-            return Writer(block, (), template, self._check)
+            return (), self._check
         in_window = self._from_window
-        if in_window:
-            engine.begin_search(wanted)
-        else:
+        found = cursor.itemsets(block, in_window, self.min_count, self._min_size, wanted, self._top)
+        if not in_window:
             engine.end_search()
             engine.room.tree.settle()
             block.state.span = self._span
+            return found, self._check
+        engine.begin_search(wanted)
 
         def check() -> None:
             self._check()
-            if in_window and engine.search is not wanted:
+            if engine.search is not wanted:
                 raise StaleReport("another report was begun while this one was being read")
 
-        found = cursor.itemsets(block, in_window, self.min_count, self._min_size, wanted, self._top)
-        return Writer(block, found, template, check)
+        return found, check
 
-    def write_transactions(self, template: bytes) -> Writer:
-        found = cursor.transactions(self._block) if self.window else ()
-        return Writer(self._block, found, template, self._check)
-
-    def _read(self, writer: Writer) -> "Iterator[Any]":
-        """The writer's values, each of which it starts with a comma."""
-        for size in writer:
-            if size:
-                writer.text[0], writer.text[size] = b"[]"
-                for value in json.loads(writer.text[: size + 1]):
-                    writer.check()
-                    yield value
-            self._engine.room.wait()
+    def _named(self, found: "Found", check: "Check") -> "Iterator[tuple[list[str], Words]]":
+        """Each itemset with its names, sorted. Names recur, so some are remembered."""
+        block, wait = self._block, self._engine.room.wait
+        start = block.kernels.ITEMSET_ITEMS
+        known: dict[int, str] = {}
+        check()
+        for itemset in found:
+            if not itemset:
+                wait()
+                continue
+            if len(known) > _MOST_KNOWN:
+                known.clear()
+            names = []
+            for index in range(start, start + itemset[start - 1]):
+                item = itemset[index]
+                if item not in known:
+                    known[item] = cursor.name_of(block, item)
+                names.append(known[item])
+            names.sort()
+            yield names, itemset
+            check()
 
     def _check(self) -> None:
         if self._generation != self._engine.generation():

@@ -32,3 +32,8 @@ def count_names(memory: Memory) -> int:
     for _item, _row in all_rows(memory):
         names += 1
     return names
+
+
+@kernel
+def name_length(memory: Memory, item: int) -> int:
+    return memory.row(item).name_length

@@ -2,7 +2,7 @@
 
 from kernels.layout import Itemset, Memory, Row
 from kernels.records import Bytes, kernel
-from kernels.sequences import backwards, forwards, insert_sorted
+from kernels.sequences import backwards, insert_sorted
 
 # A template is text that ends in a NUL, in which these bytes stand for the itemset's parts.
 NAMES = 1
@@ -47,10 +47,10 @@ def _put(at: Bytes, byte: int) -> Bytes:
 def _write_names(memory: Memory, at: Bytes, itemset: Itemset) -> Bytes:
     """Names hold no control characters, so only a quote or a backslash needs an escape."""
     placed = 0
-    for item in forwards(itemset.items, itemset.size):
-        insert_sorted(memory, itemset.items, placed, item, _sorts_before)
+    while placed != itemset.size:
+        insert_sorted(memory, itemset.items, placed, itemset.items[placed], _sorts_after)
         placed += 1
-    for item in forwards(itemset.items, itemset.size):
+    for item in backwards(itemset.items, placed):
         row = memory.row(item)
         at = _put(at, _QUOTE)
         name = row.name
@@ -66,17 +66,17 @@ def _write_names(memory: Memory, at: Bytes, itemset: Itemset) -> Bytes:
     return Bytes(at - 1) if placed else at
 
 
-def _sorts_before(row: Row, other: Row) -> int:
-    """The order of bytes, which in UTF-8 is that of characters."""
-    shorter = row.name_length < other.name_length
-    length = row.name_length if shorter else other.name_length
+def _sorts_after(row: Row, other: Row) -> int:
+    """In the order of bytes, which in UTF-8 is that of characters."""
+    longer = row.name_length > other.name_length
+    length = other.name_length if longer else row.name_length
     index = 0
     while index != length:
         difference = row.name[index] - other.name[index]
         if difference:
-            return difference < 0
+            return difference > 0
         index += 1
-    return shorter
+    return longer
 
 
 def _write_number(at: Bytes, number: int) -> Bytes:
