@@ -39,6 +39,8 @@ class Miner:
         on_event: "Listener | None" = None,
         **settings: "Any",
     ) -> None:
+        if "support" in settings:
+            raise ValueError("support is no setting of a miner: give it to report()")
         limits = self._limits = Limits(window=window, memory=memory, **settings)
         self._log = Events(on_event)
         self._engine = Engine(limits, self._log)

@@ -39,6 +39,9 @@ class Module:
     constants: dict[str, object] = field(default_factory=dict)
     base: "Module | None" = None
     has_cells: bool = True  # If so, it has a narrow and a wide form.
+    # MicroPython parses a whole file before it compiles any of it. So that a small heap can load
+    # the source, these kernels go in a second file. They must call no kernel of the first.
+    apart: list[Kernel] = field(default_factory=list)
 
     def name_in(self, form: str) -> str:
         return f"{form}_{self.name}" if self.has_cells else self.name
@@ -82,6 +85,7 @@ CORE = Module(
         "ROW_SPACING": state.ROW_SPACING,
         "BUCKET_SHARE": projection.BUCKET_SHARE,
     },
+    apart=_kernels_in(lines, rows, moving, copying, itemsets, writing),
 )
 TREE = Module(
     "tree",
@@ -89,6 +93,7 @@ TREE = Module(
     + _kernels_in(paths, nodes, discovery),
     {"LOSSY_UNIT": 1 << layout.DELTA_BITS},
     CORE,
+    apart=_kernels_in(addition),
 )
 SEARCH = Module(
     "search",

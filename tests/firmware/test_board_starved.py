@@ -7,6 +7,10 @@ import unittest
 from fake_board import BoardTest
 from neighbour import Neighbour
 
+ON_COMPUTER = hasattr(sys, "executable")
+BLOCK = 32 if ON_COMPUTER else 16  # The heap's unit.
+ROOM = 5000 * BLOCK
+
 # Bad lines and an adjustment make events, and every tenth transaction makes a report.
 LINES = [f"s{number} all" for number in range(24)]
 TEXT = "".join(line + ("\n\x01\n" if index % 5 == 1 else "\n") for index, line in enumerate(LINES))
@@ -43,17 +47,25 @@ class Wire:
 
 @unittest.skipUnless(sys.implementation.name == "micropython", "needs a real heap")
 class Starved(BoardTest):
+    def setUp(self):
+        super().setUp()
+        self.boot()  # So that all the code is loaded.
+        self.neighbour = Neighbour()
+        self.neighbour.eat_down_to(ROOM)
+
+    def tearDown(self):
+        self.neighbour.release()
+        super().tearDown()
+
     def run_with(self, blocks):
         """With the collector off, the allocation after so many blocks fails, and all later ones."""
         self.boot(uart=1, every=10)
         loop = self.loop
         uart = loop.station.link.uart = Wire(FROM_UART)
-        terminal = loop._console.terminal = Wire(b"!adjust\n!status\n" + FROM_CONSOLE)
-        spared = bytearray(blocks * 32 + 1)
-        crumbs = [None] * 1000
+        terminal = loop._console.terminal = Wire(b"!adjust\n!support a\n" + FROM_CONSOLE)
+        spared = bytearray(blocks * BLOCK + 1)
+        crumbs = [None] * (ROOM // BLOCK)
         index = 0
-        neighbour = Neighbour()
-        neighbour.eat_down_to(6000)
         try:
             while True:
                 crumbs[index] = (index,)
@@ -67,7 +79,8 @@ class Starved(BoardTest):
                 pass
         finally:
             gc.enable()
-            neighbour.release()
+        for index in range(len(crumbs)):
+            crumbs[index] = None
         late = loop.miner._log.waiting
         loop.miner.check_heap()
         self.assertEqual(self.window(), [" ".join(sorted(line.split())) for line in LINES])
@@ -75,10 +88,9 @@ class Starved(BoardTest):
         return late
 
     def test_each_line_is_mined_once_and_each_event_is_told_once(self):
-        on_board = not hasattr(sys, "executable")
         blocks = 0
         while self.run_with(blocks):
-            blocks += 37 if on_board else 1
+            blocks += 1 if ON_COMPUTER else 37
         self.assertTrue(blocks > 100)
 
 

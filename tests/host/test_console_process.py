@@ -120,3 +120,11 @@ def test_the_cpython_console_reads_a_file_to_its_end(capfd, monkeypatch, tmp_pat
             os.dup2(saved.fileno(), 0)
     last = json.loads(capfd.readouterr().out.splitlines()[-1])
     assert last["type"] == ("error" if status else "sync")
+
+
+def test_the_source_runs_in_a_heap_of_200k(micropython):
+    command = [micropython, "-X", "heapsize=200k", FIRMWARE / "main.py"]
+    done = subprocess.run(
+        command, input=b"a\n!report 1\n!status\n", capture_output=True, check=True
+    )
+    assert b'{"type":"end","itemsets":1}' in done.stdout and b'"memory":32768' in done.stdout

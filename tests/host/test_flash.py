@@ -12,7 +12,7 @@ from importlib.metadata import requires
 
 import pytest
 import serial
-from cfpmine_host.bundle import BOARDS, FIRMWARE
+from cfpmine_host.bundle import BOARDS
 from cfpmine_host.errors import DeviceError
 from cfpmine_host.flashing import ports
 from cfpmine_host.flashing.boards import board_names, load_board
@@ -54,8 +54,10 @@ def test_the_firmware_builds_to_machine_code_for_each_board(name):
 
 
 def test_the_firmware_stays_small_enough_for_a_picos_128_kib_budget():
-    files = [*build_package("armv6m").values(), (FIRMWARE / "main.py").read_bytes()]
-    assert sum(map(len, files)) <= 52 * 1024
+    """What every board loads, which then takes 66 KiB of a Pico's heap."""
+    files = build_package("armv6m")
+    optional = re.compile("levels|readings|seal|sensor")
+    assert sum(len(code) for path, code in files.items() if not optional.search(path)) <= 51 * 1024
 
 
 @pytest.mark.parametrize("name", board_names())

@@ -39,7 +39,7 @@ class Link(Inbox):
 
     def is_filling(self) -> bool:
         """Whether lines will soon be lost, unless the miner takes some."""
-        return not self._rts and not self.has_room() and self.uart.any() >= self._full // 2
+        return not self._rts and not self.has_room() and self.uart.any() >= self._full // 4
 
     def drain(self, at_once: bool = False) -> None:
         """Take what has arrived, as far as there is room.

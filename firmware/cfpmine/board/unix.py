@@ -4,11 +4,10 @@ import gc
 import select
 import sys
 
+from ..memory.loading import AMPLE_HEAP
 from .hardware import is_ready
 from .loop import IDLE_MS, Loop
 from .settings import Store, changed, pairs
-
-_AMPLE_HEAP = 1 << 20
 
 
 class _UnixPortStreams:
@@ -47,7 +46,7 @@ class Pipe:
     """A terminal that reads in large pieces, and waits for its reader, since no sensor waits."""
 
     def __init__(self) -> None:
-        is_ample = gc.mem_free() > _AMPLE_HEAP  # type: ignore[attr-defined]
+        is_ample = gc.mem_free() > AMPLE_HEAP  # type: ignore[attr-defined]
         self.size = 65536 if is_ample else 512
         on_unix_port = sys.implementation.name == "micropython"
         self._streams = _UnixPortStreams() if on_unix_port else _CPythonStreams()

@@ -1,7 +1,6 @@
 """Loading the generated kernels, each module only when something needs it."""
 
 import gc
-import sys
 
 from micropython import const
 
@@ -10,13 +9,14 @@ if TYPE_CHECKING:
     from typing import Any
 
 _TIDY = const(4096)  # Collecting this often keeps an import's garbage from splitting the heap.
+AMPLE_HEAP = const(1 << 20)  # In a heap with so much free, that would only cost time.
 
 
 def load_kernels(*names: str) -> "Any":
     """Returns the first module. The others are its extensions, which add their kernels to it."""
     threshold = gc.threshold  # type: ignore[attr-defined]
     before = threshold()
-    if not hasattr(sys, "executable"):
+    if gc.mem_free() < AMPLE_HEAP:  # type: ignore[attr-defined]
         threshold(_TIDY)
     try:
         return [__import__("cfpmine.generated." + name, None, None, ["*"]) for name in names][0]

@@ -2,7 +2,7 @@
 
 import ast
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from cfpmine_host.bundle import FIRMWARE
@@ -29,9 +29,16 @@ def generate() -> dict[str, str]:
     for form in CELLS:
         for module in import_kernels(form).MODULES:
             if module.has_cells or form == "narrow":
-                text = _HEADING + "\n".join(_lines(module, form)) + "\n"
-                files[f"{module.name_in(form)}.py"] = text
+                name = module.name_in(form)
+                files[f"{name}.py"] = _text(_lines(module, form))
+                if module.apart:
+                    functions = (_function(kernel, Expansion(kernel)) for kernel in module.apart)
+                    files[f"{name}_apart.py"] = _text(["import micropython", *functions])
     return files
+
+
+def _text(lines: Iterable[str]) -> str:
+    return _HEADING + "\n".join(lines) + "\n"
 
 
 def _lines(module: Any, form: str) -> Iterator[str]:
@@ -39,17 +46,19 @@ def _lines(module: Any, form: str) -> Iterator[str]:
     expansions = {kernel: Expansion(kernel) for kernel in module.kernels}
     base = module.base and module.base.name_in(form)
     yield "import micropython"
+    if module.apart:
+        yield f"from .{module.name_in(form)}_apart import *"
     if base:
-        needed = set().union(*(each.calls for each in expansions.values())) & set(
-            module.base.kernels
-        )
+        called = set().union(*(each.calls for each in expansions.values()))
+        needed = called.intersection(module.base.kernels)
         yield f"from . import {base}"
         yield from sorted(f"from .{base} import {kernel.__name__}" for kernel in needed)
     prefix = f"{base}." if base else ""
     for name, value in module.constants.items():
         yield f"{prefix}{name} = {value!r}"
     for kernel, expansion in expansions.items():
-        yield f"\n@micropython.viper\n{_function(kernel, expansion)}"
+        if kernel not in module.apart:
+            yield _function(kernel, expansion)
         if base:
             yield f"{prefix}{kernel.__name__} = {kernel.__name__}"
 
@@ -67,7 +76,8 @@ def _function(kernel: Function, expansion: Expansion) -> str:
     )
     signature = ", ".join(f"{name}: {kind}" for name, kind in parameters.items())
     result = " -> int" if kernel.__annotations__["return"] else ""
-    return f"def {kernel.__name__}({signature}){result}:\n{textwrap.indent(code, '    ')}"
+    heading = f"\n@micropython.viper\ndef {kernel.__name__}({signature}){result}:\n"
+    return heading + textwrap.indent(code, "    ")
 
 
 def _arguments(expansion: Expansion) -> tuple[dict[str, str], list[str], Block]:

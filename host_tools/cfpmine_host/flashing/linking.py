@@ -1,8 +1,8 @@
-"""Join the firmware's many small modules into two, for a board.
+"""Join the firmware's many small modules into a few, for a board.
 
 Each module that MicroPython loads costs about half a kilobyte of heap, and const() folds only
-within one. So a board gets the library as one module and the loop as another. A module that is
-imported only inside a function stays apart, and is still loaded only when it is needed.
+within one. So a board gets the library as one module and the loop as another, beside the kernels.
+A module that is imported only inside a function stays apart, and is loaded only when needed.
 
 This relies on one rule, which it checks: no two modules that are joined define the same name.
 """
@@ -12,12 +12,14 @@ from collections.abc import Iterator
 from importlib.util import resolve_name
 from pathlib import Path
 
-_ROOTS = ("cfpmine", "cfpmine.board.loop")
+_GENERATED = "cfpmine.generated"
+_ROOTS = ("cfpmine", "cfpmine.board.loop", f"{_GENERATED}.narrow_core", f"{_GENERATED}.narrow_tree")
 
 
 def link(sources: dict[str, Path]) -> dict[str, str]:
     """The text of each module that is left, given the source file of each module by its name."""
     trees = {name: _parse(name, path) for name, path in sources.items()}
+    _fold_layout(trees)
     homes: dict[str, str] = {}
     for root in _ROOTS:
         for name in _in_import_order(root, trees):
@@ -57,6 +59,29 @@ def _parse(name: str, path: Path) -> ast.Module:
             node.module = resolve_name("." * node.level + (node.module or ""), package)
             node.level = 0
     return tree
+
+
+def _fold_layout(trees: dict[str, ast.Module]) -> None:
+    """A board has only narrow cells, so a number such as `kernels.CELL` can be written out."""
+    numbers: dict[str, int] = {}
+    for name, tree in trees.items():
+        for statement in tree.body[:] if name.startswith(_GENERATED) else ():
+            match statement:
+                case ast.Assign(
+                    targets=[ast.Name(id=constant) | ast.Attribute(attr=constant)],
+                    value=ast.Constant(value=int(number)),
+                ):
+                    numbers[constant] = number
+                    tree.body.remove(statement)
+
+    class Fold(ast.NodeTransformer):
+        def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
+            if node.attr in numbers and ast.unparse(node.value).endswith("kernels"):
+                return ast.Constant(numbers[node.attr])
+            return self.generic_visit(node)
+
+    for tree in trees.values():
+        Fold().visit(tree)
 
 
 def _in_import_order(name: str, trees: dict[str, ast.Module]) -> Iterator[str]:

@@ -1,0 +1,65 @@
+"""The modules that a board gets must behave as the sources do."""
+
+import json
+import subprocess
+
+import pytest
+from cfpmine_host.bundle import FIRMWARE
+from cfpmine_host.flashing.build import build_package
+from cfpmine_host.flashing.linking import link
+
+PROGRAM = """
+import json, sys
+from cfpmine import Miner
+from oracle import Dice, as_text
+said = []
+miner = Miner(20, 6000, said.append, levels={"t": (1, 2)})
+miner.feed(as_text(Dice(1).transactions(70, 10, 70)) + b"t=1.5\\n\\xff\\n")
+said += [sorted(miner.report(9)), sorted(miner.report(9, approximate=True))]
+assert not [name for name in sys.modules if "board" in name or "readings" in name]
+
+from cfpmine.board.loop import Loop
+class Terminal:
+    size = 64
+    typed = b"a b\\n!report 1 window\\n!nonsense\\n"
+    def read(self, chunk, timeout):
+        count, chunk[: len(self.typed)], self.typed = len(self.typed), self.typed, b""
+        return count
+    def write(self, data, size, must_end):
+        said.extend(map(json.loads, bytes(data[:size]).splitlines()))
+        return True
+    def collect(self):
+        pass
+loop = Loop(Terminal())
+while loop.poll():
+    pass
+print(json.dumps(said))
+"""
+
+
+def test_the_linked_firmware_says_what_the_sources_say(micropython, tmp_path):
+    for path, code in build_package("x64").items():
+        (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / path).write_bytes(code)
+
+    def said(folder):
+        environment = {"MICROPYPATH": f"{folder}:{FIRMWARE.parent / 'tests' / 'firmware'}"}
+        return json.loads(subprocess.check_output([micropython, "-c", PROGRAM], env=environment))
+
+    linked = said(tmp_path / "lib")
+    assert linked == said(FIRMWARE)
+    assert {"type": "end", "itemsets": 1} in linked
+
+
+def test_two_modules_that_define_one_name_are_not_joined(tmp_path):
+    texts = {
+        "cfpmine": "from cfpmine.other import B\nA = 1",
+        "cfpmine.other": "A = B = 2\nA = 2",
+        "cfpmine.board.loop": "",
+        "cfpmine.generated.narrow_core": "",
+        "cfpmine.generated.narrow_tree": "",
+    }
+    for name, text in texts.items():
+        (tmp_path / name).write_text(text)
+    with pytest.raises(ValueError, match="define A"):
+        link({name: tmp_path / name for name in texts})
