@@ -124,7 +124,5 @@ def test_the_cpython_console_reads_a_file_to_its_end(capfd, monkeypatch, tmp_pat
 
 def test_the_source_runs_in_a_heap_of_200k(micropython):
     command = [micropython, "-X", "heapsize=200k", FIRMWARE / "main.py"]
-    done = subprocess.run(
-        command, input=b"a\n!report 1\n!status\n", capture_output=True, check=True
-    )
-    assert b'{"type":"end","itemsets":1}' in done.stdout and b'"memory":32768' in done.stdout
+    said = subprocess.check_output(command, input=b"a\n!report 1\n!status\n")
+    assert b'{"type":"end","itemsets":1}' in said and b'"memory":32768' in said
