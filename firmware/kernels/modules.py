@@ -108,6 +108,7 @@ LEVELS = Module(
     "levels",
     _kernels_in(translation, values, levels, sensors),
     {
+        "TABLE": _descriptor(sensors.Table),
         "TABLE_LAYOUT": (sensors.Table.SIZE, sensors.Table.roles.offset, sensors.ROLES),
         "TABLE_PARTS": sensors.CONSTANT_PARTS,
         "SENSOR_KINDS": {"text": sensors.TEXT, "ignore": sensors.IGNORED, None: sensors.SWITCH},

@@ -34,8 +34,7 @@ def firmware_says(wire, settings):
 def assert_agreement(path, typed=""):
     cut, raw = read(path, typed=typed), read(path, typed=typed, raw=True)
     assert b"=low" in cut.wire and b"=low" not in raw.wire
-    levels = reading.fit_levels(path, options(typed))
-    settings = {f"level.{name}": ",".join(edges) for name, edges in levels.items()}
+    settings = reading.sensor_settings(path, options(typed))
     transactions, itemsets = firmware_says(raw.wire, settings)
     assert len(transactions) == len(cut.rows) and itemsets
     assert (transactions, itemsets) == firmware_says(cut.wire, {})
@@ -58,9 +57,7 @@ def test_a_table_at_given_and_at_fitted_edges(tmp_path):
 
 def test_lines_spelled_just_as_a_sensor_sends_them(tmp_path):
     path = tmp_path / "capture.txt"
-    lines = (
-        f"a={a} b={b} c={c} d={d}\n" for a, b, c, d in awkward_columns() if a and b and c and d
-    )
+    lines = (f"a={a} b={b} c={c} d={d} a=1e a=--1 door\n" for a, b, c, d in awkward_columns())
     path.write_text("".join(lines))
     edges = zip("abcd", EDGES.values(), strict=True)
     assert_agreement(path, " ".join(f"--level {name}={edge}" for name, edge in edges))

@@ -91,10 +91,8 @@ def test_readings_in_lines_are_cut_only_when_asked(tmp_path):
     text = "t=-1.5 n=1 door\nt=2 n=0\nt=7.25 t=oops n=1\n"
     assert read(path, text).rows == rows("t=-1.5 n=1 door / t=2 n=0 / t=7.25 t=oops n=1")
     assert "--level t" in read(path).notes
-    assert read(path, typed="--level t").rows == rows(
-        "t=low n=1 door / t=mid n=0 / t=high t=oops n=1"
-    )
-    assert reading.fit_levels(path, options()) == {"t": ("-1.5", "2")}
+    assert read(path, typed="--level t").rows == rows("t=low n=1 door / t=mid n=0 / t=high n=1")
+    assert reading.sensor_settings(path, options()) == {"level.t": "-1.5,2"}
 
 
 def test_spmf_names_are_used_and_are_no_transactions(tmp_path):

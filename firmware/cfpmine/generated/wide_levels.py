@@ -6,6 +6,7 @@ import micropython
 from . import wide_core
 from .wide_core import find_line_end
 from .wide_core import read_lines
+wide_core.TABLE = {'names_at': 536870928, 'length': 536870940, 'understood': 536870944, 'unreadable': 536870948, 'stepped': 536870952}
 wide_core.TABLE_LAYOUT = (800, 60, (b'\r\n', b',;|{}', b' \t', b':=', b'"\'', b'0123456789', b':.-+/T', b'!%(*+-./<>?'))
 wide_core.TABLE_PARTS = ((326, b'\x02'), (329, b'\x01'), (573, b'=low=mid=high\x01low\x02mid\x03high\x04on\x04true\x04yes\x05off\x05false\x05no\x06nan\x06ovf\x06inf\x06null\x06none\x06na\x06n/a\x06err\x06unknown\x06unavailable\x07c\x07f\x07k\x07v\x07mv\x07a\x07ma\x07w\x07kw\x07kwh\x07pa\x07hpa\x07kpa\x07bar\x07mbar\x07psi\x07ppm\x07ppb\x07lx\x07lux\x07m\x07cm\x07mm\x07m/s\x07km/h\x07s\x07ms\x07hz\x07rpm\x07db\x07dbm\x07g\x07kg\x07l\x07rh\x07deg\x07degrees'))
 wide_core.SENSOR_KINDS = {'text': 1, 'ignore': 2, None: 0}

@@ -84,16 +84,16 @@ class Sensor(Record):
 
 
 class Table(Record):
-    # The settings.
-    takes_readings = Shared()
-    columns = Shared()  # The sensors that follow the nameless one are these, in order.
-    nameless_at = Shared()  # The sensor that stands for all that the settings leave out.
-    sensor_at = Shared()  # The latest to be found. The next search starts from it.
+    # The settings, which plain Python packs in this order.
+    takes_readings = Word()
+    columns = Word()  # The sensors that follow the nameless one are these, in order.
+    nameless_at = Word()  # The sensor that stands for all that the settings leave out.
+    sensor_at = Word()  # The latest to be found. The next search starts from it.
     names_at = Shared()  # The translation.
-    full = Shared()  # A translation that is longer than this stops at the end of its field,
-    room = Shared()  # and one of this length is cut.
+    full = Word()  # A translation that is longer than this stops at the end of its field,
+    room = Word()  # and one of this length is cut.
 
-    # The line in hand.
+    # The line in hand. The host reads the shared fields.
     length = Shared()  # Of its translation.
     understood = Shared()  # Not 0 if it is a transaction.
     unreadable = Shared()  # Its values that were left out.

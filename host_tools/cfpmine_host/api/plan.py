@@ -45,8 +45,9 @@ def plan(source: Source, budget: int, wanted: int | None, observer: Observer) ->
     if len(lines) < source.length:
         observer.note(f"only the first {len(lines):,} transactions are tried")
     with open_unix_port({"memory": max(budget, TABLE_MEMORY), **source.limits}) as device:
-        for key, edges in source.level_settings.items():  # a log may have more than a line holds
-            device.try_settings({key: edges})
+        for key, value in source.level_settings.items():  # a log may have more than a line holds
+            if key != "input":  # The lines are translated already.
+                device.try_settings({key: value})
         return _plan(_Sample(device, lines, observer), budget, wanted or len(lines))
 
 

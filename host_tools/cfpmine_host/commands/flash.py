@@ -40,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="settings to store on the board, such as window=500 period=5m",
     )
     parser.add_argument(
-        "--levels-from", metavar="LOG", help="store level edges fitted to a sample log's readings"
+        "--levels-from", metavar="LOG", help="store the settings that read a sample log or capture"
     )
     parser.add_argument(
         "--replace-main", action="store_true", help="set a main.py of your own aside, as a backup"
@@ -108,9 +108,9 @@ def _check_mip_folder(folder: Path) -> None:
 
 
 def _fitted_levels(log: str, options: reading.Options) -> list[str]:
-    if not (levels := reading.fit_levels(log, options)):
+    if not (levels := reading.sensor_settings(log, options)):
         raise InputError(f"{log} holds no readings to fit levels to")
-    return [f"level.{name}={low},{high}" for name, (low, high) in levels.items()]
+    return [f"{key}={value}" for key, value in levels.items()]
 
 
 def _flash(board: Board, port: str, timeout: float, replace_main: bool) -> None:

@@ -34,22 +34,27 @@ def open_unix_port(settings: Settings, top: int = 0) -> Iterator[Device]:
         yield device
 
 
+def start_script(heap: int, *arguments: Path) -> subprocess.Popen[bytes]:
+    """Run a script on the interpreter that runs the firmware here, with pipes to and from it."""
+    if micropython := find_micropython():
+        interpreter = [str(micropython), "-X", f"heapsize={heap}"]
+    else:
+        interpreter = [sys.executable]
+    return subprocess.Popen(
+        [*interpreter, *arguments],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        env={**os.environ, "PYTHONPATH": str(STANDIN)},
+    )
+
+
 class _Process(Device):
     lossless = True
     piece_bytes = 1 << 20
 
     def __init__(self, heap: int) -> None:
-        if micropython := find_micropython():
-            interpreter = [str(micropython), "-X", f"heapsize={heap}"]
-        else:
-            interpreter = [sys.executable]
-        self._process = subprocess.Popen(
-            [*interpreter, _LAUNCHER, FIRMWARE / "main.py"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            env={**os.environ, "PYTHONPATH": str(STANDIN)},
-        )
+        self._process = start_script(heap, _LAUNCHER, FIRMWARE / "main.py")
         self._stdin = cast(IO[bytes], self._process.stdin)
         self._stdout = cast(BufferedReader, self._process.stdout)
         super().__init__()

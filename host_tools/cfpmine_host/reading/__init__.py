@@ -16,10 +16,19 @@ from cfpmine_host.reading import baskets, captures, formats
 from cfpmine_host.reading.files import File, open_file
 from cfpmine_host.reading.kinds import find_kind
 from cfpmine_host.reading.options import Options, parse_duration
+from cfpmine_host.reading.prints import is_capture
 from cfpmine_host.reading.source import Source
 from cfpmine_host.reading.text import as_words
 
-__all__ = ["Data", "Options", "Source", "as_words", "fit_levels", "open_source", "parse_duration"]
+__all__ = [
+    "Data",
+    "Options",
+    "Source",
+    "as_words",
+    "open_source",
+    "parse_duration",
+    "sensor_settings",
+]
 
 Data = str | os.PathLike[str] | Iterable[str | os.PathLike[str]] | Iterable[Iterable[object]]
 """A path, "-" for standard input, several paths, a DataFrame, or lists of names."""
@@ -41,11 +50,10 @@ def open_source(
         yield source
 
 
-def fit_levels(data: Data, options: Options) -> dict[str, tuple[str, str]]:
-    """The edges for each reading in a sample log, by the name that its sensor would send."""
+def sensor_settings(data: Data, options: Options) -> dict[str, object]:
+    """The settings under which a board reads its sensors as the host reads this sample."""
     with open_source(data, options, raw=True) as source:
-        fitted = captures.fit_every_sensor(source) if source.kind == "lines" else {}
-        return fitted | source.wire_levels
+        return source.level_settings
 
 
 def _read(data: Any, options: Options, source: Source, raw: bool, live: bool) -> File:
@@ -61,10 +69,13 @@ def _read(data: Any, options: Options, source: Source, raw: bool, live: bool) ->
 
     def can_stream(opening: File) -> bool:
         needs_no_sample = live and len(paths) == 1 and all(options.edges.values())
-        return needs_no_sample and find_kind(opening, options, []) == "lines"
+        kinds = ("lines", "readings") if options.level and not options.step else ("lines",)
+        return needs_no_sample and find_kind(opening, options, []) in kinds
 
     files = [open_file(path, options.encoding, source.scratch, can_stream) for path in paths]
-    return _wire_lines([formats.as_text(file, source) for file in files], options, source, raw)
+    if not all(is_capture(file, options) for file in files):
+        files = [formats.as_text(file, source) for file in files]
+    return _wire_lines(files, options, source, raw)
 
 
 def _wire_lines(files: list[File], options: Options, source: Source, raw: bool) -> File:
@@ -74,6 +85,8 @@ def _wire_lines(files: list[File], options: Options, source: Source, raw: bool) 
     options.check_for(source.kind)
     if source.kind == "lines":
         return captures.read_lines(files, options, source, raw)
+    if source.kind == "readings":
+        return captures.read_capture(files, options, source, raw)
     if source.kind == "table":
         from cfpmine_host.reading.transactions import read_tables
 

@@ -9,12 +9,16 @@ from cfpmine_host.errors import InputError
 from cfpmine_host.reading.levels import Levels
 
 CHOICES = {
-    "kind": ("lines", "spmf", "baskets", "table"),
+    "kind": ("lines", "readings", "spmf", "baskets", "table"),
     "decimal": ("point", "comma"),
     "time_format": ("dmy", "mdy", "ymd", "s", "ms", "us", "ns", "days"),
 }
 _SECONDS_IN = {"ms": 0.001, "s": 1, "m": 60, "min": 60, "h": 3600, "d": 86400, "w": 604800}
-_OPTIONS_OF = {"lines": ("level",), "baskets": ("separator", "skip", "missing")}
+OPTIONS_OF: dict[str, tuple[str, ...]] = {
+    "lines": ("level",),
+    "baskets": ("separator", "skip", "missing"),
+}
+OPTIONS_OF["readings"] = ("level", "text", "ignore", "names", "step", "time", "time_format")
 
 
 def parse_duration(text: str | timedelta) -> timedelta:
@@ -99,7 +103,7 @@ class Options:
 
     def check_for(self, kind: str) -> None:
         """Refuse an option that would do nothing, since its user expects otherwise."""
-        usable = ("kind", "encoding", *_OPTIONS_OF.get(kind, ()))
+        usable = ("kind", "encoding", *OPTIONS_OF.get(kind, ()))
         for field in fields(self):
             option, given = "--" + field.name.replace("_", "-"), getattr(self, field.name)
             if given and kind != "table" and field.name not in usable:

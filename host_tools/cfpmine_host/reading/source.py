@@ -29,6 +29,7 @@ class Source:
         self.size = 0  # bytes of wire text
         self.notes: list[str] = []
         self.levels: dict[str, tuple[str, str]] = {}
+        self.sensor_settings: dict[str, object] = {}  # that a board needs besides the edges
         self.meanings: dict[str, str] = {}  # such as "above 22" for temp=high
         self.respelled = False  # whether any name differs on the wire
         self.times: Sequence[int] = ()  # of each transaction in microseconds, rising; or none
@@ -63,7 +64,7 @@ class Source:
 
     def wire_name(self, spelling: str) -> str:
         """In plain lines, a name such as `#1` needs no other spelling."""
-        is_own = self.kind == "lines" and _safe(f"_{spelling}") == f"_{spelling}"
+        is_own = self.kind in ("lines", "readings") and _safe(f"_{spelling}") == f"_{spelling}"
         return spelling if is_own else self._wire_names.get(spelling) or _safe(spelling)
 
     def time_of(self, number: int) -> datetime | None:
@@ -79,13 +80,9 @@ class Source:
         return self.length - bisect_right(self.times, self.times[-1] - duration // MICROSECOND)
 
     @property
-    def wire_levels(self) -> dict[str, tuple[str, str]]:
-        """`levels`, by the names that a board's sensors would send."""
-        return {self.wire_name(name): edges for name, edges in self.levels.items()}
-
-    @property
     def level_settings(self) -> dict[str, object]:
-        return {f"level.{name}": ",".join(edges) for name, edges in self.wire_levels.items()}
+        edges = {f"level.{self.wire_name(name)}": ",".join(e) for name, e in self.levels.items()}
+        return self.sensor_settings | edges
 
     @cached_property
     def limits(self) -> dict[str, int]:
