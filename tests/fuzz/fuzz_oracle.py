@@ -9,6 +9,8 @@ from fuzz_targets import LEVELS, LIMITS, unpack, with_seals
 
 CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
 READING = re.compile(r"([+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+))(?:[eE]([+-]?[0-9]+))?")
+PLAIN_FIELD = rb"(tt?)(?:=|: ?| = )(-?[0-9]{1,9}(?:\.[0-9]{1,20})?)( ?C| %)?"
+PLAIN_LINE = rb"%s((, ?| |\t)%s){0,4}" % (PLAIN_FIELD, PLAIN_FIELD)
 SEAL = 9
 
 
@@ -72,6 +74,34 @@ def feed(text, seen):
 
 def feed_levels(text, seen):
     check_lines(text.splitlines(), seen, LEVELS)
+
+
+def readings(text, seen):
+    """Any line gives sound items or none, and a line in a plain style gives the right ones."""
+    assert sorted(seen["itemsets"]) == closed_itemsets(seen["window"])
+    for line, mined in zip(text.splitlines(), seen["lines"], strict=True):
+        assert len(mined) <= 1
+        for name in mined[0] if mined else ():
+            assert not CONTROL.search(name) and not re.search("[ ,;]", name)
+            sensor, _, value = name.partition("=")
+            if not re.search(b"[\"']", line):
+                assert not value[:1].isascii() or not value[:1].isdigit()
+                assert sensor not in LEVELS or value in ("", "low", "mid", "high")
+        fields = re.fullmatch(PLAIN_LINE, line) and re.findall(PLAIN_FIELD, line)
+        if fields:
+            names = {leveled(f"{n.decode()}={v.decode()}", LEVELS) for n, v, _ in fields}
+            assert mined == [sorted(names)]
+
+
+def means(text, seen):
+    low, high = map(Decimal, LEVELS["t"])
+    for line, names in zip(text.splitlines(), seen, strict=True):
+        assert names in ([], ["t=low"], ["t=mid"], ["t=high"]) or b"=" in line or names[1:]
+        words = line.split()
+        if words and all(re.fullmatch(rb"[+-]?\d{1,6}(\.\d{0,5})?", word) for word in words):
+            total, count = sum(Decimal(word.decode()) for word in words), len(words)
+            level = "low" if total <= low * count else "mid" if total <= high * count else "high"
+            assert names == [f"t={level}"]
 
 
 def uart(text, seen):

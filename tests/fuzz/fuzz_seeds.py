@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from fuzz_targets import TARGETS
+from sketch_lines import SAME, VARIED
 
 LINES = [
     b"a b\nb,c;a\r\n-\r# note\n\n- -\n!report\na a\tb",
@@ -14,7 +15,16 @@ LINES = [
 READINGS = [
     b"t=-1.5\nt=-1.4999999999\nt=20.000000000001\nt=2e1\nt=+.5 tt=-0\ntt=1e-99999999\nt=5.",
     "é=0.001 t=low\né=99999999.5\nt=\nt=1e\nt=.\nt=1.2.3\nt=--1\nttt=1\nt=1E+1".encode(),
+    b"t=21,5 t=nan\nt=ovf a",
 ]
+PRINTS = [
+    "\n".join(SAME).replace("temp", "t").encode(),
+    "\n".join(line for line, *_ in VARIED).replace("temp", "t").encode(),
+    b"t: -1.5 C tt: 0.001 %, t: 20\nt=1,tt=-1\n"
+    + b"=1 ".join(b"%c" % c * 20 for c in b"abcdefghi"),
+    b'"t\nt:"\\\nt:[\n"":1\n:\nt:1e\n' + b"n" * 300 + b"=1",
+]
+MEANS = [b"10.5 20.5 30.5\n\n-1.4 -1.6\n19.99999 20.00001\n999999 -999959.00001 20\n1e99 nan low"]
 SEALED = [
     b"\x01\x00a b\n\x01\x02a\nnoise\n\x01\xffb\n\x01\x00-\n\x01\x01",
     b"door hall *002A17D3\r\ndoor hall *002A17D2\n*",
@@ -25,6 +35,7 @@ COMMANDS = [
     b"!set window=3 memory=6k every=2 support=1\na\nb\n!try epsilon=0.1\n!reload\n!set window=",
     b"!try algorithm=lc-clostream level.t=1,2 max_name=9 max_items=2\nt=1\n!adjust\n!report 1",
     b"!set uart=1 baud=9600 rxbuf=1k rts=7 checked=1 watchdog=1 step=0.5 period=2 min_free=9",
+    b'!try input=readings columns=a,b level.b=text\n1,2\n{"a":1}\n":2}\n{"type":"ack"}\n!status',
     b"!help\n!sy\x05nc 1\n!reset\n!set\n!",
 ]
 SETTINGS = [
@@ -39,6 +50,8 @@ _TEXTS = {
     "checked": SEALED,
     "console": COMMANDS,
     "settings_file": SETTINGS,
+    "readings": PRINTS,
+    "means": MEANS,
 }
 SEEDS = [
     bytes([pick, size]) + text

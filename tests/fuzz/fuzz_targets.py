@@ -48,6 +48,30 @@ def feed_levels(text, size):
     return feed(text, size, LEVELS)
 
 
+def readings(text, size):
+    """What each line gives."""
+    miner = Miner(levels=LEVELS, input="readings", columns="t,door", **dict(LIMITS, max_items=12))
+    lines = []
+    for line in text.splitlines():
+        last = miner.last
+        for piece in pieces(line + b"\n", size):
+            miner.feed(piece)
+        lines.append([sorted(names) for names in miner.transactions()][-1:] * (miner.last - last))
+    return dict(state_of(miner), lines=lines)
+
+
+def means(text, size):
+    """Each line is a step, and each of its words a reading."""
+    miner = Miner(levels=LEVELS, stepped=True, **LIMITS)
+    steps = []
+    for line in text.splitlines():
+        for word in line.split():
+            miner.feed(b"t=" + word.replace(b",", b"").replace(b";", b"") + b"\n")
+        miner.end_step()
+        steps.append(list(list(miner.transactions())[-1]))
+    return steps
+
+
 def on_board(action):
     def target(text, size):
         board = Board()
@@ -126,6 +150,8 @@ TARGETS = (
     ("checked", checked),
     ("console", console),
     ("settings_file", settings_file),
+    ("readings", readings),
+    ("means", means),
 )
 
 

@@ -48,6 +48,9 @@ class Levels(NamedTuple):
             low = max(low - 1, 0)
         return cls(*(_EDGE_ROUNDING.create_decimal(repr(values[at])) for at in (low, mid)))
 
+    def of(self, reading: Decimal) -> str:
+        return "low" if reading <= self.low else "mid" if reading <= self.mid else "high"
+
     @property
     def edges(self) -> tuple[str, str]:
         return _spelled(self.low), _spelled(self.mid)
