@@ -7,6 +7,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -19,9 +20,9 @@ _START = datetime(2024, 1, 1)
 _MINUTES = 100_000  # that the event and state logs span
 
 
-def samples(chance: Random) -> Iterator[str]:
+def samples(chance: Random, rows: int = _MILLION) -> Iterator[str]:
     yield "time,temp,humidity,co2,door,heater,mode"
-    for row in range(_MILLION):
+    for row in range(rows):
         yield (
             f"{_START + timedelta(seconds=30 * row)},{chance.gauss(20, 3):.2f},"
             f"{chance.gauss(50, 9):.1f},{chance.randrange(400, 2000)},{chance.randrange(2)},"
@@ -59,6 +60,7 @@ def plain(chance: Random) -> Iterator[str]:
 _STEPPED = ["--step", "1m", "--trim"]
 _LOGS: list[tuple[str, Callable[[Random], Iterator[str]], list[str], int]] = [
     ("1,000,000 rows of a time, 3 readings, 2 switches and a text", samples, [], _MILLION),
+    ("10,000,000 such rows", partial(samples, rows=10 * _MILLION), [], 10 * _MILLION),
     ("10,000 rows of 500 readings", wide, [], 10_000),
     ("1,000,000 unsorted events with ends, in 1-minute steps", events, _STEPPED, _MINUTES),
     ("1,000,000 unsorted states of 50 names, in 1-minute steps", states, _STEPPED, _MINUTES),

@@ -266,6 +266,7 @@ def test_names_and_values_are_never_sql(log):
         ("code,a / 1234567890123456.0,0 / -0.0,1", "", "code=1234567890123456 / code=0 a"),
         ("date,name / 20240331,a / 20240402,b", "--step 1d", "a / - / b"),
         ("time,name / 20240314105900,a / 20240314110100,b", "--step 1m", "a / - / b"),
+        ("time,a,b / 03/04/2024 10:05,0,1 / 03/04/2024 10:00,1,0", "", "a / b"),
         ("time,days,name / 00:00,2,a", "--step 1d --duration days", "a / a"),
     ],
 )
@@ -279,7 +280,6 @@ def test_cells_that_look_like_numbers_keep_their_meaning(log, text, typed, expec
         ("time,name\n23:58,a\n23:59,b\n00:00,c\n", "--step 1m", "starts again; add a column"),
         ("millis,a\n1000,1\n2000,1\n3000,1\n1000,0\n", "--step 1s", "starts again"),
         ("time,name\n24.03.14 10:00,a\n24.03.16 10:00,b\n", "--step 1d", "--time-format ymd"),
-        ("time,name\n03/04/2024 10:00,a\n03/04/2024 10:05,b\n", "--step 5m", "--time-format mdy"),
         ("time,took,name\n10:00,10:30,a\n", "--step 1m --duration took", "'10:30'.* 00:20:00"),
         ("2024-03-14 10:00\tM003\tON\n", "--names date,time,name,state", "4 names.* 3 cells"),
         ("temp,a\n1_0,1\n2.5,0\n3.5,0\n", "", "line 2: '1_0'"),

@@ -183,11 +183,16 @@ def _date_order(columns: list[Column], options: Options) -> str:
         return given or "dmy"
     column, read = unclear[0], {}
     for order in ["dmy", "mdy"] + ["ymd"] * ("%3" in column.time_patterns[0]):
-        counts = " + ".join(f"count({_from_text(one, order).sql})" for one in unclear)
-        read[order] = column.table.run(f"SELECT {counts} FROM {column.some_rows(sample_size())}")
-    best, *as_good = [order for order in read if read[order] == max(read.values())]
-    if as_good:
-        advice = " or ".join(f"--time-format {order}" for order in [best, *as_good])
+        times = [_from_text(one, order).sql for one in unclear]
+        counts = " + ".join(f"count({time})" for time in times)
+        days = f"max(greatest({', '.join(times)}) // {DAY}) - min({times[0]} // {DAY})"
+        rows = column.some_rows(sample_size())
+        [read[order]] = column.table.run(f"SELECT {counts}, {days} FROM {rows}")
+    best = [order for order in read if read[order][0] == max(read.values())[0]]
+    if best[1:]:
+        advice = " or ".join(f"--time-format {order}" for order in best)
         doubt = f"the order of dates such as {quoted(column.sample[0])} is unclear"
-        raise InputError(f"{doubt}; give {advice}")
-    return best
+        if read[best[0]][1]:  # within a single day, every order gives the same transactions
+            raise InputError(f"{doubt}; give {advice}")
+        column.table.notes.append(f"{doubt}, and is taken as {best[0]}")
+    return best[0]
