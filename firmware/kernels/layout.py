@@ -42,6 +42,10 @@ DELTA_BITS = 8
 SETTLED = 0x8000  # The balance of a line that owes the tree nothing.
 FIRST_REF = 1
 
+# Whether a name has looked like a raw reading, which suggests that `input` is set wrongly.
+RAW_SEEN = 1
+RAW_EXPLAINED = 2
+
 
 class Slot(Record):
     """Any cell that holds a link. Lists are edited through slots, so that a head is not special."""
@@ -84,7 +88,7 @@ class Node(Record):
 class Row(Record):
     """An item's row of the ItemTable. Its name follows, padded to an even number of cells."""
 
-    mark = Cell()  # A kernel's own note on the item. It is 0 again when the kernel returns.
+    mark = Cell()  # A note on the item. Whatever operation sets it leaves it 0 at its end.
     shape = Cell()  # The name's length and the item's bit; see shape_of.
     rank = Cell()  # The item's place in the order of paths.
     top = Cell()  # The item's node at the top of the tree, which has no root.
@@ -98,7 +102,7 @@ class Row(Record):
 
     @property
     def bit(self) -> int:
-        """The item's bit in the mask of a line, or 0 if lines have to list it."""
+        """The number of the item's bit in the mask of a line, or 0 if lines have to list it."""
         return self.shape & (1 << _BIT_FIELD) - 1
 
     @property
@@ -141,7 +145,7 @@ class Line(Record):
     balance = Half(within=local_mask, skip=2)
     weight = Cell()  # How often it occurs in the window.
     same_hash = Cell()
-    size = Cell()
+    listed = Cell()  # The items that have no bit, and so follow here.
     items = Inline(Cells)
 
     @property
@@ -154,8 +158,8 @@ class Line(Record):
         return self.weight or self.balance != SETTLED
 
 
-def line_words(size: int) -> int:
-    return size * CELL + Line.SIZE + WORD - 1 >> LOG_WORD
+def line_words(listed: int) -> int:
+    return listed * CELL + Line.SIZE + WORD - 1 >> LOG_WORD
 
 
 class Itemset(Record):
@@ -175,12 +179,12 @@ class Frame(Record):
 
 
 class Memory(Record):
-    """The header of the block. Each group of fields is written only by the module that it names.
+    """The header of the block. Each group of fields names the part of the firmware that writes it.
 
     An RP2040 reaches the first 32 words in one instruction, so those are the busiest.
     """
 
-    # memory/regions.py, in plain Python: the borders of the regions.
+    # cfpmine/memory/regions.py: the borders of the regions.
     lines_at = Shared()
     last_ref = Shared()  # Once the draft starts beyond this, the lines need more room.
     workspace_at = Shared()  # Projection's table, or the arrays of a search of the window.
@@ -189,7 +193,7 @@ class Memory(Record):
     ring_at = Shared()
     window = Shared()  # The slots in the ring.
 
-    # memory/block.py, in plain Python: what never changes.
+    # cfpmine/memory/block.py: what never changes.
     stack_at = Shared()
     name_buckets_at = Shared()
     name_bucket_mask = Shared()
@@ -210,7 +214,7 @@ class Memory(Record):
     held = Shared()  # The transactions in the window.
     newest_stamp = Shared()
 
-    # mining/lines.py, and the collector when it moves the lines.
+    # The draft: parse/text.py fills it, mining/lines.py stores it, and the collector moves it.
     draft_ref = Shared()  # The line being read, which follows the last one.
     draft_count = Shared()  # Its items, in the mask and in the list together.
     longest = Shared()  # The most items that any line has had.
@@ -223,22 +227,22 @@ class Memory(Record):
     walks_left = Word()  # Additions to make by the walk before projection is tried again.
     half_walked = Shared()  # Whether a walk ran out of nodes, and left some values half raised.
 
-    # mining/tree.py, in plain Python.
+    # cfpmine/mining/tree.py.
     mode = Shared()
     count_unit = Shared()  # What one transaction adds to a node's value.
 
-    # parse/reader.py, in plain Python.
+    # cfpmine/parse/reader.py.
     stepped = Shared()  # Whether lines gather in the draft, rather than being transactions.
 
     # mining/loading.py.
     loaded_size = Word()
 
     # From here on, the fields are not needed for every line. They have the same owners:
-    # memory/regions.py,
+    # cfpmine/memory/regions.py,
     last_item = Shared()  # No row may end beyond this.
     ranks_at = Shared()
     touched_at = Shared()
-    # memory/block.py,
+    # cfpmine/memory/block.py,
     first_item = Shared()
     max_name = Shared()
     levels_at = Shared()  # The sensor table, if there are levels or readings.
@@ -246,7 +250,7 @@ class Memory(Record):
     next_item = Shared()
     used_bits = Word()
     bit_owners = Word()  # How many items have a bit.
-    looks_raw = Shared()  # Bit 0: a name was like a raw reading. Bit 1: the user need not be told.
+    looks_raw = Shared()  # RAW_SEEN, with RAW_EXPLAINED once the user need not be told.
     # parse/translation.py,
     unreadable = Shared()  # The values that were left out.
     # the collector,
@@ -257,7 +261,8 @@ class Memory(Record):
     # mining/lossy.py,
     error = Shared()
     error_code = Word()
-    span = Shared()
+    # cfpmine/query/report.py,
+    span = Shared()  # The transactions that a report from LC-CloStream's table covers.
     # and query/search.py.
     selected = Word()  # The lines that a search has listed in the workspace.
 

@@ -71,7 +71,7 @@ CORE = Module(
     _kernels_in(text, names, window, lines, rows, moving, copying, itemsets, writing),
     {
         **{name: value for name, value in vars(outcomes).items() if name.isupper()},
-        **_named(layout, "CFP_MINE LC_CLOSTREAM NO_TREE FIRST_REF"),
+        **_named(layout, "CFP_MINE LC_CLOSTREAM NO_TREE FIRST_REF RAW_SEEN RAW_EXPLAINED"),
         **_named(syntax, "WIRE LISTED"),
         "CELL": CELL,
         "HEADER": _descriptor(Memory),

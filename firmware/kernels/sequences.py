@@ -38,14 +38,14 @@ def all_lines(memory: Memory, end_ref: int) -> Iterator[tuple[int, Line]]:
     while following < end_ref:
         ref = following
         line = memory.line(ref)
-        following += line_words(line.size)
+        following += line_words(line.listed)
         yield ref, line
 
 
 def items_of(memory: Memory, line: Line) -> Iterator[int]:
     """The items in the line's mask, and then those in its list."""
     mask = line.mask
-    listed = line.size
+    listed = line.listed
     while mask or listed:
         if mask:
             bit = lowest_bit(mask)

@@ -95,7 +95,7 @@ def check_window(block):
     for line in lines.values():
         items = block.items_of(line)
         assert len(set(items)) == len(items) <= memory.longest and set(items) <= set(block.rows)
-        assert not any(block.rows[line.items[i]].bit for i in range(line.size))
+        assert not any(block.rows[line.items[i]].bit for i in range(line.listed))
         contents.append(frozenset(items))
     assert len(set(contents)) == len(lines)
     assert sorted(hashed(memory.line_buckets, memory.line_bucket_mask, memory.line)) == list(lines)

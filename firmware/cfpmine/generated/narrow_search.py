@@ -112,162 +112,165 @@ narrow_core.begin_search = begin_search
 
 @micropython.viper
 def next_in_window(r1: int, r2: int, r3: int, search_buffer: ptr8, found_buffer: ptr8, _wanted_buffer: ptr8) -> int:
+    memory = r1
     min_count = r2
     min_size = r3
-    search = int(search_buffer)
+    r3 = int(search_buffer)
     found = int(found_buffer)
-    r2 = int(_wanted_buffer)
+    r1 = int(_wanted_buffer)
     work = 0
     while work < 2000:
-        if ptr32(search)[1]:
-            level = ptr32(search)[1] + search + 128
+        if ptr32(r3)[1]:
+            level = ptr32(r3)[1] + r3 + 128
             if not ptr32(level)[2]:
-                ptr32(search)[1] = ptr32(search)[1] - 16
-                r3 = 0
+                ptr32(r3)[1] = ptr32(r3)[1] - 16
+                r2 = 0
                 value_12 = 0
             else:
                 bit = -ptr32(level)[2] & ptr32(level)[2]
                 ptr32(level)[2] = ptr32(level)[2] ^ bit
-                r3 = ptr32(level)[0]
-                value = ptr32(r1)[2] + r1
-                r2 = value
-                stop = r3 * 2 + r2
-                r3 = 0
+                r2 = ptr32(level)[0]
+                value = ptr32(memory)[2] + memory
+                r1 = value
+                stop = r2 * 2 + r1
+                r2 = 0
                 closure = -1
-                while stop ^ r2:
-                    line = ptr16(r2)[0] * 4 + ptr32(r1)[0] + r1
+                lines = ptr32(memory)[0] + memory
+                while stop ^ r1:
+                    line = ptr16(r1)[0] * 4 + lines
                     if ptr32(line)[1] & bit:
                         closure = ptr32(line)[1] & closure
-                        r3 = ptr16(line)[4] + r3
+                        r2 = ptr16(line)[4] + r2
                         value_2 = ptr16(value)[0]
-                        value_3 = ptr16(r2)[0]
-                        ptr16(r2)[0] = value_2
+                        value_3 = ptr16(r1)[0]
+                        ptr16(r1)[0] = value_2
                         ptr16(value)[0] = value_3
                         value = value + 2
-                    r2 = r2 + 2
-                result_3 = value - (ptr32(r1)[2] + r1) >> 1
-                if min_count > r3:
-                    r3 = 0
+                    r1 = r1 + 2
+                result_3 = value - (ptr32(memory)[2] + memory) >> 1
+                if min_count > r2:
+                    r2 = 0
                     value_12 = ptr32(level)[0]
                 else:
                     candidates = ~closure & ptr32(level)[3]
                     ptr32(level)[3] = ptr32(level)[3] | bit
                     if -bit & (ptr32(level)[1] ^ closure) ^ bit:
-                        r3 = 0
+                        r2 = 0
                         value_12 = ptr32(level)[0]
                     else:
                         ptr32(found)[2] = 0
-                        r2 = ptr32(search)[0] + search + 656
-                        while search + 656 ^ r2:
-                            r2 = r2 - 8
-                            if ptr16(r2)[0]:
-                                ptr32(found + 12)[ptr32(found)[2]] = ptr16(r2)[0]
+                        r1 = ptr32(r3)[0] + r3 + 656
+                        while r3 + 656 ^ r1:
+                            r1 = r1 - 8
+                            if ptr16(r1)[0]:
+                                ptr32(found + 12)[ptr32(found)[2]] = ptr16(r1)[0]
                                 ptr32(found)[2] = ptr32(found)[2] + 1
-                        owners = search + 80
-                        r2 = closure
-                        while r2:
-                            bit_2 = -r2 & r2
-                            r2 = bit_2 ^ r2
+                        owners = r3 + 80
+                        r1 = closure
+                        while r1:
+                            bit_2 = -r1 & r1
+                            r1 = bit_2 ^ r1
                             ptr32(found + 12)[ptr32(found)[2]] = ptr16(owners)[bit_2 * 125613361 >> 27 & 31]
                             ptr32(found)[2] = ptr32(found)[2] + 1
                         size = ptr32(found)[2]
-                        r2 = candidates
-                        while size < min_size and r2:
-                            r2 = -r2 & r2 ^ r2
+                        r1 = candidates
+                        while size < min_size and r1:
+                            r1 = -r1 & r1 ^ r1
                             size = size + 1
                         if int(size >= min_size):
-                            r2 = ptr32(search)[1] + search + 144
-                            ptr32(r2)[0] = result_3
-                            ptr32(r2)[1] = closure
-                            ptr32(r2)[2] = candidates
-                            ptr32(r2)[3] = 0
-                            ptr32(search)[1] = ptr32(search)[1] + 16
+                            r1 = ptr32(r3)[1] + r3 + 144
+                            ptr32(r1)[0] = result_3
+                            ptr32(r1)[1] = closure
+                            ptr32(r1)[2] = candidates
+                            ptr32(r1)[3] = 0
+                            ptr32(r3)[1] = ptr32(r3)[1] + 16
                         if not ptr32(found)[2] >= min_size:
-                            r3 = 0
+                            r2 = 0
                         value_12 = ptr32(level)[0]
-        elif ptr32(search)[0]:
-            ptr32(search)[0] = ptr32(search)[0] - 8
-            r2 = ptr32(search)[0] + search + 656
-            value_12 = ptr16(r2)[1]
-            value_13 = ptr16(r2)[2]
-            value_14 = ptr16(r2)[3]
-            if ptr16(r2)[0]:
-                ptr16(ptr32(r1)[34] + r1)[ptr16(r2)[0] >> 3] = value_13
-                ptr32(search)[3] = ptr32(search)[3] - 1
-                r3 = 0
+        elif ptr32(r3)[0]:
+            ptr32(r3)[0] = ptr32(r3)[0] - 8
+            r1 = ptr32(r3)[0] + r3 + 656
+            value_12 = ptr16(r1)[1]
+            value_13 = ptr16(r1)[2]
+            value_14 = ptr16(r1)[3]
+            if ptr16(r1)[0]:
+                ptr16(ptr32(memory)[34] + memory)[ptr16(r1)[0] >> 3] = value_13
+                ptr32(r3)[3] = ptr32(r3)[3] - 1
+                r2 = 0
                 value_12 = 0
             else:
-                ptr32(search)[2] = ptr32(search)[2] - 1
+                ptr32(r3)[2] = ptr32(r3)[2] - 1
                 mask_2 = 0
-                owners_2 = r1 + 204
-                r2 = ptr32(r1)[40]
-                while r2:
-                    r3 = -r2 & r2
-                    r2 = r2 ^ r3
-                    r3 = ptr16(owners_2)[r3 * 125613361 >> 27 & 31]
-                    rank = ptr16(ptr32(r1)[34] + r1)[r3 >> 3]
+                owners_2 = memory + 204
+                r1 = ptr32(memory)[40]
+                while r1:
+                    r2 = -r1 & r1
+                    r1 = r1 ^ r2
+                    r2 = ptr16(owners_2)[r2 * 125613361 >> 27 & 31]
+                    rank = ptr16(ptr32(memory)[34] + memory)[r2 >> 3]
                     if int(rank - value_13 | value_14 - rank >= 0):
-                        mask_2 = 1 << (ptr16(r3 * 2 + r1)[1] & 31) | mask_2
-                value_15 = ptr32(r1)[2] + r1
+                        mask_2 = 1 << (ptr16(r2 * 2 + memory)[1] & 31) | mask_2
+                ranks_2 = ptr32(memory)[34] + memory
+                value_15 = ptr32(memory)[2] + memory
                 at_2 = value_15
                 stop_2 = value_12 * 2 + at_2
                 kept = 0
                 count_4 = 0
                 while at_2 ^ stop_2:
-                    line_2 = ptr16(at_2)[0] * 4 + ptr32(r1)[0] + r1
+                    line_2 = ptr16(at_2)[0] * 4 + ptr32(memory)[0] + memory
                     if ptr32(line_2)[0] & mask_2:
-                        r2 = 1
+                        r1 = 1
                     else:
                         cells = line_2 + 14
-                        r2 = ptr16(line_2)[6]
-                        while r2:
-                            r2 = r2 - 1
-                            r3 = ptr16(ptr32(r1)[34] + r1)[ptr16(cells)[r2] >> 3]
-                            if int(r3 - value_13 | value_14 - r3 >= 0):
-                                r2 = 1
+                        r1 = ptr16(line_2)[6]
+                        while r1:
+                            r1 = r1 - 1
+                            r2 = ptr16(ranks_2)[ptr16(cells)[r1] >> 3]
+                            if int(r2 - value_13 | value_14 - r2 >= 0):
+                                r1 = 1
                                 break
                         else:
-                            r2 = 0
-                    if r2:
-                        r2 = ptr16(value_15)[0]
-                        r3 = ptr16(at_2)[0]
-                        ptr16(at_2)[0] = r2
-                        ptr16(value_15)[0] = r3
+                            r1 = 0
+                    if r1:
+                        r1 = ptr16(value_15)[0]
+                        r2 = ptr16(at_2)[0]
+                        ptr16(at_2)[0] = r1
+                        ptr16(value_15)[0] = r2
                         value_15 = value_15 + 2
                         kept = kept + 1
                         count_4 = ptr16(line_2)[4] + count_4
                     at_2 = at_2 + 2
                 if count_4 < min_count:
-                    r3 = 0
+                    r2 = 0
                 elif not value_13 ^ value_14:
-                    r3 = int(visit(r1, min_count, min_size, kept, count_4, value_13, search, found))
+                    r2 = int(visit(memory, min_count, min_size, kept, count_4, value_13, r3, found))
                 else:
-                    if ptr32(search)[2] < 48:
-                        r3 = value_13 + value_14 >> 1
+                    if ptr32(r3)[2] < 48:
+                        r2 = value_13 + value_14 >> 1
                     else:
-                        r3 = value_13
-                    low_2 = r3 + 1
-                    r2 = ptr32(search)[0] + search + 656
-                    ptr16(r2)[0] = 0
-                    ptr16(r2)[1] = kept
-                    ptr16(r2)[2] = low_2
-                    ptr16(r2)[3] = value_14
-                    ptr32(search)[0] = ptr32(search)[0] + 8
-                    ptr32(search)[2] = ptr32(search)[2] + 1
-                    r2 = ptr32(search)[0] + search + 656
-                    ptr16(r2)[0] = 0
-                    ptr16(r2)[1] = kept
-                    ptr16(r2)[2] = value_13
-                    ptr16(r2)[3] = r3
-                    ptr32(search)[0] = ptr32(search)[0] + 8
-                    ptr32(search)[2] = ptr32(search)[2] + 1
-                    r3 = 0
+                        r2 = value_13
+                    low_2 = r2 + 1
+                    r1 = ptr32(r3)[0] + r3 + 656
+                    ptr16(r1)[0] = 0
+                    ptr16(r1)[1] = kept
+                    ptr16(r1)[2] = low_2
+                    ptr16(r1)[3] = value_14
+                    ptr32(r3)[0] = ptr32(r3)[0] + 8
+                    ptr32(r3)[2] = ptr32(r3)[2] + 1
+                    r1 = ptr32(r3)[0] + r3 + 656
+                    ptr16(r1)[0] = 0
+                    ptr16(r1)[1] = kept
+                    ptr16(r1)[2] = value_13
+                    ptr16(r1)[3] = r2
+                    ptr32(r3)[0] = ptr32(r3)[0] + 8
+                    ptr32(r3)[2] = ptr32(r3)[2] + 1
+                    r2 = 0
         else:
             return -1
-        if r3:
-            ptr32(found)[0] = r3
-            ptr32(found)[1] = r3
-            return r3
+        if r2:
+            ptr32(found)[0] = r2
+            ptr32(found)[1] = r2
+            return r2
         work = work + value_12 + 8
     return 0
 narrow_core.next_in_window = next_in_window
@@ -276,29 +279,43 @@ narrow_core.next_in_window = next_in_window
 def count_items(r1: int, r2: int) -> int:
     r3 = 0
     end = r2
-    touched = 0
+    high = ptr32(r1)[39]
+    mask = 0
+    owners = r1 + 204
+    r2 = ptr32(r1)[40]
+    while r2:
+        r3 = -r2 & r2
+        r2 = r2 ^ r3
+        r3 = ptr16(owners)[r3 * 125613361 >> 27 & 31]
+        rank = ptr16(ptr32(r1)[34] + r1)[r3 >> 3]
+        if int(high - rank | rank - 1 >= 0):
+            mask = 1 << (ptr16(r3 * 2 + r1)[1] & 31) | mask
+    r3 = 0
     cells = ptr32(r1)[2] + r1
     while end:
         end = end - 1
         line = ptr16(cells)[end] * 4 + ptr32(r1)[0] + r1
         weight = ptr16(line)[4]
-        r2 = ptr32(line)[0]
-        listed = ptr16(line)[6]
-        while r2 or listed:
-            if r2:
-                r3 = -r2 & r2
-                r2 = r2 ^ r3
-                r3 = ptr16(r1 + 204)[r3 * 125613361 >> 27 & 31]
-            else:
-                listed = listed - 1
-                r3 = ptr16(line + 14)[listed]
-            if ptr16(ptr32(r1)[34] + r1)[r3 >> 3]:
-                row = r3 * 2 + r1
-                if not ptr16(row)[0]:
-                    ptr16(ptr32(r1)[35] + r1)[touched] = r3
-                    touched = touched + 1
-                ptr16(row)[0] = ptr16(row)[0] + weight
-    return touched
+        owners_2 = r1 + 204
+        mask_3 = ptr32(line)[0] & mask
+        while mask_3:
+            r2 = -mask_3 & mask_3
+            mask_3 = mask_3 ^ r2
+            r2 = ptr16(owners_2)[r2 * 125613361 >> 27 & 31]
+            if not ptr16(r1)[r2]:
+                ptr16(ptr32(r1)[35] + r1)[r3] = r2
+                r3 = r3 + 1
+            ptr16(r1)[r2] = ptr16(r1)[r2] + weight
+        cells_2 = line + 14
+        count_2 = ptr16(line)[6]
+        while count_2:
+            count_2 = count_2 - 1
+            r2 = ptr16(cells_2)[count_2]
+            if not ptr16(r1)[r2]:
+                ptr16(ptr32(r1)[35] + r1)[r3] = r2
+                r3 = r3 + 1
+            ptr16(r1)[r2] = ptr16(r1)[r2] + weight
+    return r3
 narrow_core.count_items = count_items
 
 @micropython.viper
@@ -318,8 +335,10 @@ def visit(r1: int, r2: int, r3: int, end_argument: int, count_argument: int, ran
         count_2 = count_2 - 1
         r2 = ptr16(cells)[count_2]
         row = r2 * 2 + r1
-        if not ptr16(row)[0] ^ count:
-            rank_2 = ptr16(ptr32(r1)[34] + r1)[r2 >> 3]
+        rank_2 = ptr16(ptr32(r1)[34] + r1)[r2 >> 3]
+        if not rank_2:
+            ptr16(row)[0] = 0
+        elif not ptr16(row)[0] ^ count:
             r3 = ptr32(search)[0] + search + 656
             ptr16(r3)[0] = r2
             ptr16(r3)[1] = 0
@@ -391,9 +410,9 @@ def visit(r1: int, r2: int, r3: int, end_argument: int, count_argument: int, ran
                 r3 = ptr16(line)[6]
                 while r2 or r3:
                     if r2:
-                        bit_2 = -r2 & r2
-                        r2 = bit_2 ^ r2
-                        item_5 = ptr16(r1 + 204)[bit_2 * 125613361 >> 27 & 31]
+                        bit = -r2 & r2
+                        r2 = bit ^ r2
+                        item_5 = ptr16(r1 + 204)[bit * 125613361 >> 27 & 31]
                     else:
                         r3 = r3 - 1
                         item_5 = ptr16(line + 14)[r3]

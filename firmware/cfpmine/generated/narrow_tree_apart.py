@@ -289,7 +289,7 @@ def add_line(r1: int, r2: int, r3: int) -> int:
                         node_5 = r3 * 12 + r1
                         if ptr16(node_5)[2]:
                             slot_2 = node_5 + 10
-                            if not ptr16(node_5)[2] ^ value_7 and (not r2):
+                            if not ptr16(node_5)[2] & 1 and (not r2):
                                 value_8 = ptr32(r1)[7] + r1
                                 bottom_2 = value_8
                                 sibling = 0

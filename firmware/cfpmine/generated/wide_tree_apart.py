@@ -289,7 +289,7 @@ def add_line(r1: int, r2: int, r3: int) -> int:
                         node_5 = r3 * 20 + r1
                         if ptr32(node_5)[1]:
                             slot_2 = node_5 + 16
-                            if not ptr32(node_5)[1] ^ value_7 and (not r2):
+                            if not ptr32(node_5)[1] & 1 and (not r2):
                                 value_8 = ptr32(r1)[7] + r1
                                 bottom_2 = value_8
                                 sibling = 0

@@ -41,7 +41,7 @@ def _plan_places(memory: Memory) -> None:
         line.same_hash = place
         if line.is_alive and ref != memory.draft_ref:
             size = 0
-            for item in backwards(line.items, line.size):
+            for item in backwards(line.items, line.listed):
                 size += int(memory.row(item).bit == 0)
             place += line_words(size)
 
@@ -50,11 +50,11 @@ def _move(memory: Memory, line: Line, moved: Line) -> None:
     """A listed item that has been given a bit moves to the mask, and a renumbered one changes."""
     mask, local_mask, weight = line.mask, line.local_mask, line.weight
     size = 0
-    for item in forwards(line.items, line.size):
+    for item in forwards(line.items, line.listed):
         row = memory.row(item)
         if row.bit:
             mask |= 1 << row.bit
         else:
             moved.items[size] = row.mark or item
             size += 1
-    moved.mask, moved.local_mask, moved.weight, moved.size = mask, local_mask, weight, size
+    moved.mask, moved.local_mask, moved.weight, moved.listed = mask, local_mask, weight, size

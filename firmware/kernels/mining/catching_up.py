@@ -28,7 +28,7 @@ def next_to_add(memory: Memory, ref: int) -> int:
         line = memory.line(ref)
         if line.owed and not line.stamp:
             return ref
-        ref += line_words(line.size)
+        ref += line_words(line.listed)
     return 0
 
 

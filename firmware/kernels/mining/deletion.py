@@ -3,6 +3,9 @@
 A closed itemset's stamp is that of the latest line from which the rest of the window still makes
 it closed. In `abx, aby, abz` the itemset `ab` is the intersection of the last two lines, so its
 stamp is that of `aby`. When a line leaves, just the itemsets with its stamp stop being closed.
+
+A line's stamp moves on through a run of its copies while the nodes keep the one that it had. So an
+itemset has expired if its stamp is at or before the line's.
 """
 
 from kernels.layout import SETTLED, Memory

@@ -6,7 +6,7 @@ from kernels.sequences import backwards, set_marks
 
 def line_bucket(memory: Memory, line: Line) -> int:
     digest = line.mask
-    for item in backwards(line.items, line.size):
+    for item in backwards(line.items, line.listed):
         digest += item * item
     return digest * memory.hash_key >> memory.line_bucket_shift & memory.line_bucket_mask
 
@@ -18,17 +18,17 @@ def store_draft(memory: Memory, draft: Line) -> int:
     """
     bucket = line_bucket(memory, draft)
     ref = _find_line(memory, draft, bucket)
-    set_marks(memory, draft.items, draft.size, 0)
+    set_marks(memory, draft.items, draft.listed, 0)
     if not ref:
         ref = memory.draft_ref
         draft.stamp = draft.weight = 0
         draft.balance = SETTLED
         link_line(memory, draft, ref, bucket)
-        memory.draft_ref = ref + line_words(draft.size)
+        memory.draft_ref = ref + line_words(draft.listed)
         if memory.draft_count > memory.longest:
             memory.longest = memory.draft_count
         draft = memory.draft
-    draft.mask = draft.size = memory.draft_count = 0
+    draft.mask = draft.listed = memory.draft_count = 0
     return ref
 
 
@@ -41,7 +41,7 @@ def _find_line(memory: Memory, draft: Line, bucket: int) -> int:
     ref = memory.line_buckets[bucket]
     while ref:
         line = memory.line(ref)
-        if not line.mask ^ draft.mask | line.size ^ draft.size:
+        if not line.mask ^ draft.mask | line.listed ^ draft.listed:
             if _all_marked(memory, line):
                 break
         ref = line.same_hash
@@ -49,7 +49,7 @@ def _find_line(memory: Memory, draft: Line, bucket: int) -> int:
 
 
 def _all_marked(memory: Memory, line: Line) -> int:
-    for item in backwards(line.items, line.size):
+    for item in backwards(line.items, line.listed):
         if not memory.row(item).mark:
             return False
     return True

@@ -101,7 +101,7 @@ def _gather(memory: Memory, table: Table, x: Line) -> int:
     """Fill the table, and return where its entries end. At the table's end, it has overflowed.
 
     The lines come newest first, and the table is kept closed under intersection. So an itemset
-    appears at the very line whose leaving will end it, which gives its stamp.
+    first appears at the latest line from which the rest of the window, with X, makes it closed.
     """
     end = _first_entry(memory)
     for line in known_lines(memory):
@@ -120,10 +120,10 @@ def _gather(memory: Memory, table: Table, x: Line) -> int:
 
 def _project(memory: Memory, line: Line, x: Line) -> int:
     itemset = line.mask & x.mask
-    if x.size:
+    if x.listed:
         # Two items a turn, since most of the time goes here. An odd one out is taken first.
-        pair = Cells(line.size * CELL + line.items)
-        if line.size & 1:
+        pair = Cells(line.listed * CELL + line.items)
+        if line.listed & 1:
             pair = Cells(pair - CELL)
             itemset |= _bit_of(memory, pair[0])
         first = line.items
@@ -211,6 +211,7 @@ def _write_values(memory: Memory, table: Table, end: int, weighted: int, x: Line
         if not count:
             count = _count_holders(table, weighted, entry.itemset)
         node.count = count + x.owed
+        # The intersection lasts only while X does too, unless it was to last longer without X.
         stamp = entry.stamp if entry.stamp < x.stamp else x.stamp
         if stamp > node.stamp:
             node.stamp = stamp

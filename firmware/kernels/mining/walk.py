@@ -63,9 +63,9 @@ def _raise_intersections(memory: Memory, stamp: int) -> int:
             node = memory.node(link)
             if node.item:
                 slot = node.chain_slot
-                if node.item == item and not outcome:
+                if not node.item & VISITED and not outcome:
                     outcome = _walk_down(memory, link, stamp)
-                node.item = item
+                node.item = item  # This clears the flag.
             else:
                 slot.link = node.next_in_chain
                 free(memory, node, link)

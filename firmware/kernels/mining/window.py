@@ -5,8 +5,11 @@ is told of a line when it first arrives and when it last leaves. In between, the
 balance of its comings and goings.
 
 Under CFP-Mine each transaction has a stamp, one more than that of the transaction before. The
-tree knows a line by the stamp of one of its occurrences. If that one leaves while others stay,
-the line is added again, with the stamp of its latest.
+tree knows a line by the stamp of one of its occurrences. When that one leaves:
+
+    with no other occurrence, the line is swept out of the tree;
+    if the very next transaction is the same line, the line's stamp just moves on to that one;
+    otherwise the line is added again, with the stamp of its latest occurrence.
 """
 
 from kernels.layout import CFP_MINE, NO_TREE, SETTLED, Memory
@@ -59,7 +62,7 @@ def _expire(memory: Memory, ref: int) -> None:
         sweep_line(memory, ref, line.stamp)
         line.stamp = 0
     elif memory.ring[memory.next_slot] == ref:
-        line.stamp += 1  # No other line lies between the two, so the tree's stamps stay right.
+        line.stamp += 1  # No other line lies between the two, so the order of stamps is kept.
     else:
         add_at_latest(memory, ref)
 

@@ -1,6 +1,6 @@
 """The ItemTable: from a name to its item, and a new row for a name that has none."""
 
-from kernels.layout import MASK_BITS, Memory, Row, arrival_rank, row_cells, shape_of
+from kernels.layout import MASK_BITS, RAW_SEEN, Memory, Row, arrival_rank, row_cells, shape_of
 from kernels.masks import place_of
 from kernels.outcomes import LONG_NAME, NAMES_FULL, NOT_TEXT
 from kernels.parse.syntax import is_continuation
@@ -93,7 +93,7 @@ def new_item(memory: Memory, length: int, name: Bytes) -> int:
         length -= 1
         row.name[length] = name[length]
         if _looks_raw(Bytes(name + length)):
-            memory.looks_raw |= 1
+            memory.looks_raw |= RAW_SEEN
     return item
 
 

@@ -4,7 +4,7 @@ A line is read only once it is whole, so its line end bounds every loop. A line 
 room for a new name is simply read again.
 """
 
-from kernels.layout import Line, Memory
+from kernels.layout import RAW_SEEN, Line, Memory
 from kernels.mining.lines import store_draft
 from kernels.mining.window import slide
 from kernels.outcomes import COMMAND, DONE, DUE, LINES_FULL, LONG_LINE, MANY_ITEMS, UNFINISHED
@@ -52,7 +52,7 @@ def read_lines(memory: Memory, start: int, stop: int, text: Bytes, syntax: Synta
     memory.cursor = at - text
     if outcome:
         return outcome
-    if not memory.quota or memory.looks_raw == 1:
+    if not memory.quota or memory.looks_raw == RAW_SEEN:
         return DUE
     return DONE if at == text + stop else UNFINISHED
 
@@ -99,7 +99,7 @@ def _read_line(memory: Memory, start: Bytes, at: Bytes, syntax: Syntax) -> tuple
         if syntax.kinds[after[0]] == LINE_END:
             at = after
     draft = memory.draft
-    mask, size, count = draft.mask, draft.size, memory.draft_count
+    mask, size, count = draft.mask, draft.listed, memory.draft_count
     set_marks(memory, draft.items, size, 1)
     outcome, at = _read_names(memory, draft, at, syntax)
     if at - start > memory.max_line:
@@ -108,9 +108,9 @@ def _read_line(memory: Memory, start: Bytes, at: Bytes, syntax: Syntax) -> tuple
     if not outcome and not memory.stepped:
         ref = store_draft(memory, draft)
     else:
-        set_marks(memory, draft.items, draft.size, 0)
+        set_marks(memory, draft.items, draft.listed, 0)
     if outcome:
-        draft.mask, draft.size, memory.draft_count = mask, size, count
+        draft.mask, draft.listed, memory.draft_count = mask, size, count
         return outcome, start, 0
     return DONE, Bytes(at + 1), ref
 
@@ -143,8 +143,8 @@ def _add_to_draft(memory: Memory, draft: Line, item: int) -> None:
         draft.mask |= 1 << bit
     elif not row.mark:
         row.mark = 1
-        draft.items[draft.size] = item
-        draft.size += 1
+        draft.items[draft.listed] = item
+        draft.listed += 1
         memory.draft_count += 1
 
 

@@ -65,7 +65,7 @@ def read_sensors(memory: Memory, start: int, stop: int, text: Bytes, syntax: Syn
 def _read_translation(memory: Memory, table: Table, at: int, text: Bytes, syntax: Syntax) -> int:
     """A long one gathers in the draft, part by part. The cursor is left 0 unless all was taken."""
     draft = memory.draft
-    mask, size, count = draft.mask, draft.size, memory.draft_count
+    mask, size, count = draft.mask, draft.listed, memory.draft_count
     while True:
         at = translate(table, at, text, syntax)
         if not table.style | table.understood:
@@ -78,7 +78,7 @@ def _read_translation(memory: Memory, table: Table, at: int, text: Bytes, syntax
         if not memory.cursor or not table.style:
             break
     if not memory.cursor or not table.understood:
-        draft.mask, draft.size, memory.draft_count = mask, size, count
+        draft.mask, draft.listed, memory.draft_count = mask, size, count
     table.style = 0
     return outcome
 

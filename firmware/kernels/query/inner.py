@@ -1,25 +1,26 @@
 """The inner search, in which each line is one word: its local mask of the items still frequent.
 
-The candidates have the low bits, commonest first. The other frequent items come above them, and
-serve only to show that an itemset was reached by another way. One pass over an itemset's lines
-gives an extension's lines, its count (a sum) and its closure (an AND).
+Bits take the place of ranks here. The candidates have the low ones, in order of their counts in
+these lines. The other frequent items come above them, and serve only to show that an itemset was
+reached by another way. One pass over an itemset's lines gives an extension's lines, its count (a
+sum) and its closure (an AND).
 """
 
-from kernels.layout import Itemset, Memory
+from kernels.layout import Itemset, Line, Memory
 from kernels.masks import items_in_mask, lowest_bit, place_of
 from kernels.query.state import Level, Search, list_outer_items, order_of, push_level, swap_to_front
-from kernels.records import LOG_CELL, Cells
+from kernels.records import LOG_CELL, WORD, Cells
 from kernels.sequences import append, backwards, items_of, set_marks
 from kernels.width import CELL
 
 
 def begin_inner(memory: Memory, search: Search, end: int, listed: int, candidates: int) -> None:
     """Give the first `end` lines their local masks, of the `listed` local items."""
-    bit = listed
+    bit_number = listed
     for item in backwards(search.local_items, listed):
-        memory.row(item).mark = bit
-        search.owners[place_of(1 << bit)] = item
-        bit -= 1
+        memory.row(item).mark = bit_number
+        search.owners[place_of(1 << bit_number)] = item
+        bit_number -= 1
     for ref in backwards(order_of(memory), end):
         line = memory.line(ref)
         mask = 0
@@ -49,7 +50,7 @@ def inner_step(
         return 0, level.end
     candidates = level.frequent & ~closure
     level.frequent |= bit
-    if (closure ^ level.closure) & -bit != bit:
+    if _gains_higher_bit(level.closure, closure, bit):
         return 0, level.end
     list_outer_items(search, found)
     for item in items_in_mask(search.owners, closure):
@@ -57,6 +58,11 @@ def inner_step(
     if _can_reach(found.size, candidates, min_size):
         push_level(search, end, closure, candidates)
     return count if found.size >= min_size else 0, level.end
+
+
+def _gains_higher_bit(before: int, after: int, bit: int) -> int:
+    """If so, the same closure is reached from the higher bit's item, and counts only there."""
+    return (after ^ before) & -bit != bit
 
 
 def _keep_lines(memory: Memory, end: int, bit: int) -> tuple[int, int, int]:
@@ -68,8 +74,9 @@ def _keep_lines(memory: Memory, end: int, bit: int) -> tuple[int, int, int]:
     stop = end * CELL + at
     count = 0
     closure = -1
+    lines = memory.line(0)
     while at != stop:
-        line = memory.line(at[0])
+        line = Line(at[0] * WORD + lines)
         if line.local_mask & bit:
             closure &= line.local_mask
             count += line.weight

@@ -19,7 +19,7 @@ from kernels.query.state import (
     touched_of,
 )
 from kernels.records import Cells, kernel
-from kernels.sequences import backwards, insert_sorted, items_of, set_marks
+from kernels.sequences import backwards, insert_sorted, set_marks
 from kernels.width import CELL
 
 MOST_INTERVALS = 48  # With so many on the stack, an interval gives up one rank at a time instead.
@@ -32,7 +32,7 @@ def outer_step(
     search.tasks_size -= Task.SIZE
     task = Task(search.tasks + search.tasks_size)
     lines, low, high = task.end, task.low, task.high
-    if task.item:
+    if task.item:  # All its extensions are done, so the item leaves the itemset.
         ranks_of(memory)[rank_index(task.item)] = low
         search.size -= 1
         return 0, 0
@@ -59,12 +59,13 @@ def _keep_lines(memory: Memory, end: int, low: int, high: int) -> tuple[int, int
     Returns how many lines they are, and how many transactions.
     """
     mask = _mask_of_ranks(memory, low, high)
+    ranks = ranks_of(memory)
     at = front = order_of(memory)
     stop = end * CELL + at
     kept = count = 0
     while at != stop:
         line = memory.line(at[0])
-        if _has_rank(memory, line, mask, low, high):
+        if _has_rank(ranks, line, mask, low, high):
             swap_to_front(at, front)
             front = Cells(front + CELL)
             kept += 1
@@ -73,42 +74,52 @@ def _keep_lines(memory: Memory, end: int, low: int, high: int) -> tuple[int, int
     return kept, count
 
 
-def _in_interval(memory: Memory, item: int, low: int, high: int) -> int:
-    rank = ranks_of(memory)[rank_index(item)]
+def _in_interval(ranks: Cells, item: int, low: int, high: int) -> int:
+    rank = ranks[rank_index(item)]
     return (rank - low | high - rank) >= 0
 
 
 def _mask_of_ranks(memory: Memory, low: int, high: int) -> int:
+    """The bits, in a line's own mask, of the items that have these ranks."""
     mask = 0
     for item in items_in_mask(memory.bit_items, memory.used_bits):
-        if _in_interval(memory, item, low, high):
+        if _in_interval(ranks_of(memory), item, low, high):
             mask |= 1 << memory.row(item).bit
     return mask
 
 
-def _has_rank(memory: Memory, line: Line, mask: int, low: int, high: int) -> int:
+def _has_rank(ranks: Cells, line: Line, mask: int, low: int, high: int) -> int:
     if line.mask & mask:
         return True
-    for item in backwards(line.items, line.size):
-        if _in_interval(memory, item, low, high):
+    for item in backwards(line.items, line.listed):
+        if _in_interval(ranks, item, low, high):
             return True
     return False
 
 
 @kernel
 def count_items(memory: Memory, end: int) -> int:
-    """Mark each ranked item with its count in the first `end` lines. Returns how many it lists."""
+    """Mark the items of the first `end` lines with their counts, and list them as touched.
+
+    Returns how many it lists. It may leave out an item with no rank. The caller clears the marks.
+    """
+    ranked = _mask_of_ranks(memory, 1, memory.next_item)
     touched = 0
     for ref in backwards(order_of(memory), end):
         line = memory.line(ref)
         weight = line.weight
-        for item in items_of(memory, line):
-            if ranks_of(memory)[rank_index(item)]:
-                row = memory.row(item)
-                if not row.mark:
-                    touched_of(memory)[touched] = item
-                    touched += 1
-                row.mark += weight
+        for item in items_in_mask(memory.bit_items, line.mask & ranked):
+            touched = _count_item(memory, item, weight, touched)
+        for item in backwards(line.items, line.listed):
+            touched = _count_item(memory, item, weight, touched)
+    return touched
+
+
+def _count_item(memory: Memory, item: int, weight: int, touched: int) -> int:
+    if not memory.row(item).mark:
+        touched_of(memory)[touched] = item
+        touched += 1
+    memory.row(item).mark += weight
     return touched
 
 
@@ -148,8 +159,10 @@ def _take_closure(memory: Memory, search: Search, touched: int, count: int) -> i
     latest = 0
     for item in backwards(touched_of(memory), touched):
         row = memory.row(item)
-        if row.mark == count:
-            rank = ranks_of(memory)[rank_index(item)]
+        rank = ranks_of(memory)[rank_index(item)]
+        if not rank:
+            row.mark = 0
+        elif row.mark == count:
             push_task(search, item, 0, rank, 0)
             search.size += 1
             row.mark = ranks_of(memory)[rank_index(item)] = 0

@@ -17,8 +17,8 @@ class Task(Record):
     """An entry of the outer stack.
 
     With no item, it says: extend the present itemset, whose lines are the first `end` of the order,
-    by each item of a rank from `low` to `high`. With an item, it says that this item, whose rank is
-    `low`, is in the present itemset.
+    by each item of a rank from `low` to `high`. With an item, it records that this item is in the
+    present itemset, and so has no rank for now. Popping it gives the item back its rank, `low`.
     """
 
     item = Cell()
