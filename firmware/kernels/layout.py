@@ -145,6 +145,7 @@ class Line(Record):
     balance = Half(within=local_mask, skip=2)
     weight = Cell()  # How often it occurs in the window.
     same_hash = Cell()
+    local_overflow = Cell(within=same_hash)  # A search borrows that too, for more local bits.
     listed = Cell()  # The items that have no bit, and so follow here.
     items = Inline(Cells)
 

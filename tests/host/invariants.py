@@ -98,7 +98,9 @@ def check_window(block):
         assert not any(block.rows[line.items[i]].bit for i in range(line.listed))
         contents.append(frozenset(items))
     assert len(set(contents)) == len(lines)
-    assert sorted(hashed(memory.line_buckets, memory.line_bucket_mask, memory.line)) == list(lines)
+    if not block.is_searching:
+        found = hashed(memory.line_buckets, memory.line_bucket_mask, memory.line)
+        assert sorted(found) == list(lines)
     occurrences = Counter(filter(None, block.ring))
     assert occurrences == {ref: line.weight for ref, line in lines.items() if line.weight}
     assert all(block.ring[memory.next_slot - age] for age in range(1, memory.held + 1))

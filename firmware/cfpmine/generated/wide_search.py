@@ -4,7 +4,7 @@
 # mypy: ignore-errors
 import micropython
 from . import wide_core
-wide_core.SEARCH_SIZE = 1584
+wide_core.SEARCH_SIZE = 1712
 wide_core.SEARCH_ITEM_SIZE = 32
 
 @micropython.viper
@@ -121,11 +121,11 @@ def next_in_window(r1: int, r2: int, r3: int, search_buffer: ptr8, found_buffer:
     work = 0
     while work < 2000:
         if ptr32(r3)[1]:
-            level = ptr32(r3)[1] + r3 + 256
+            level = ptr32(r3)[1] + r3 + 384
             if not ptr32(level)[2]:
                 ptr32(r3)[1] = ptr32(r3)[1] - 16
                 r2 = 0
-                value_12 = 0
+                value_14 = 0
             else:
                 bit = -ptr32(level)[2] & ptr32(level)[2]
                 ptr32(level)[2] = ptr32(level)[2] ^ bit
@@ -134,38 +134,40 @@ def next_in_window(r1: int, r2: int, r3: int, search_buffer: ptr8, found_buffer:
                 r1 = value
                 stop = r2 * 4 + r1
                 r2 = 0
-                closure = -1
+                value_2 = -1
+                closure = value_2
                 lines = ptr32(memory)[0] + memory
                 while stop ^ r1:
                     line = ptr32(r1)[0] * 4 + lines
                     if ptr32(line)[1] & bit:
                         closure = ptr32(line)[1] & closure
+                        value_2 = ptr32(line)[3] & value_2
                         r2 = ptr32(line)[2] + r2
-                        value_2 = ptr32(value)[0]
-                        value_3 = ptr32(r1)[0]
-                        ptr32(r1)[0] = value_2
-                        ptr32(value)[0] = value_3
+                        value_3 = ptr32(value)[0]
+                        value_4 = ptr32(r1)[0]
+                        ptr32(r1)[0] = value_3
+                        ptr32(value)[0] = value_4
                         value = value + 4
                     r1 = r1 + 4
                 result_3 = value - (ptr32(memory)[2] + memory) >> 2
                 if min_count > r2:
                     r2 = 0
-                    value_12 = ptr32(level)[0]
+                    value_14 = ptr32(level)[0]
                 else:
                     candidates = ~closure & ptr32(level)[3]
                     ptr32(level)[3] = ptr32(level)[3] | bit
-                    if -bit & (ptr32(level)[1] ^ closure) ^ bit:
+                    if value_2 or -bit & (ptr32(level)[1] ^ closure) ^ bit:
                         r2 = 0
-                        value_12 = ptr32(level)[0]
+                        value_14 = ptr32(level)[0]
                     else:
                         ptr32(found)[2] = 0
-                        r1 = ptr32(r3)[0] + r3 + 784
-                        while r3 + 784 ^ r1:
+                        r1 = ptr32(r3)[0] + r3 + 912
+                        while r3 + 912 ^ r1:
                             r1 = r1 - 16
                             if ptr32(r1)[0]:
                                 ptr32(found + 12)[ptr32(found)[2]] = ptr32(r1)[0]
                                 ptr32(found)[2] = ptr32(found)[2] + 1
-                        owners = r3 + 144
+                        owners = r3 + 272
                         r1 = closure
                         while r1:
                             bit_2 = -r1 & r1
@@ -178,7 +180,7 @@ def next_in_window(r1: int, r2: int, r3: int, search_buffer: ptr8, found_buffer:
                             r1 = -r1 & r1 ^ r1
                             size = size + 1
                         if int(size >= min_size):
-                            r1 = ptr32(r3)[1] + r3 + 272
+                            r1 = ptr32(r3)[1] + r3 + 400
                             ptr32(r1)[0] = result_3
                             ptr32(r1)[1] = closure
                             ptr32(r1)[2] = candidates
@@ -186,18 +188,18 @@ def next_in_window(r1: int, r2: int, r3: int, search_buffer: ptr8, found_buffer:
                             ptr32(r3)[1] = ptr32(r3)[1] + 16
                         if not ptr32(found)[2] >= min_size:
                             r2 = 0
-                        value_12 = ptr32(level)[0]
+                        value_14 = ptr32(level)[0]
         elif ptr32(r3)[0]:
             ptr32(r3)[0] = ptr32(r3)[0] - 16
-            r1 = ptr32(r3)[0] + r3 + 784
-            value_12 = ptr32(r1)[1]
-            value_13 = ptr32(r1)[2]
-            value_14 = ptr32(r1)[3]
+            r1 = ptr32(r3)[0] + r3 + 912
+            value_14 = ptr32(r1)[1]
+            value_15 = ptr32(r1)[2]
+            value_16 = ptr32(r1)[3]
             if ptr32(r1)[0]:
-                ptr32(ptr32(memory)[34] + memory)[ptr32(r1)[0] >> 3] = value_13
+                ptr32(ptr32(memory)[34] + memory)[ptr32(r1)[0] >> 3] = value_15
                 ptr32(r3)[3] = ptr32(r3)[3] - 1
                 r2 = 0
-                value_12 = 0
+                value_14 = 0
             else:
                 ptr32(r3)[2] = ptr32(r3)[2] - 1
                 mask_2 = 0
@@ -208,12 +210,12 @@ def next_in_window(r1: int, r2: int, r3: int, search_buffer: ptr8, found_buffer:
                     r1 = r1 ^ r2
                     r2 = ptr32(owners_2)[r2 * 125613361 >> 27 & 31]
                     rank = ptr32(ptr32(memory)[34] + memory)[r2 >> 3]
-                    if int(rank - value_13 | value_14 - rank >= 0):
+                    if int(rank - value_15 | value_16 - rank >= 0):
                         mask_2 = 1 << (ptr32(r2 * 4 + memory)[1] & 31) | mask_2
                 ranks_2 = ptr32(memory)[34] + memory
-                value_15 = ptr32(memory)[2] + memory
-                at_2 = value_15
-                stop_2 = value_12 * 4 + at_2
+                value_17 = ptr32(memory)[2] + memory
+                at_2 = value_17
+                stop_2 = value_14 * 4 + at_2
                 kept = 0
                 count_4 = 0
                 while at_2 ^ stop_2:
@@ -226,41 +228,41 @@ def next_in_window(r1: int, r2: int, r3: int, search_buffer: ptr8, found_buffer:
                         while r1:
                             r1 = r1 - 1
                             r2 = ptr32(ranks_2)[ptr32(cells)[r1] >> 3]
-                            if int(r2 - value_13 | value_14 - r2 >= 0):
+                            if int(r2 - value_15 | value_16 - r2 >= 0):
                                 r1 = 1
                                 break
                         else:
                             r1 = 0
                     if r1:
-                        r1 = ptr32(value_15)[0]
+                        r1 = ptr32(value_17)[0]
                         r2 = ptr32(at_2)[0]
                         ptr32(at_2)[0] = r1
-                        ptr32(value_15)[0] = r2
-                        value_15 = value_15 + 4
+                        ptr32(value_17)[0] = r2
+                        value_17 = value_17 + 4
                         kept = kept + 1
                         count_4 = ptr32(line_2)[2] + count_4
                     at_2 = at_2 + 4
                 if count_4 < min_count:
                     r2 = 0
-                elif not value_13 ^ value_14:
-                    r2 = int(visit(memory, min_count, min_size, kept, count_4, value_13, r3, found))
+                elif not value_15 ^ value_16:
+                    r2 = int(visit(memory, min_count, min_size, kept, count_4, value_15, r3, found))
                 else:
                     if ptr32(r3)[2] < 48:
-                        r2 = value_13 + value_14 >> 1
+                        r2 = value_15 + value_16 >> 1
                     else:
-                        r2 = value_13
+                        r2 = value_15
                     low_2 = r2 + 1
-                    r1 = ptr32(r3)[0] + r3 + 784
+                    r1 = ptr32(r3)[0] + r3 + 912
                     ptr32(r1)[0] = 0
                     ptr32(r1)[1] = kept
                     ptr32(r1)[2] = low_2
-                    ptr32(r1)[3] = value_14
+                    ptr32(r1)[3] = value_16
                     ptr32(r3)[0] = ptr32(r3)[0] + 16
                     ptr32(r3)[2] = ptr32(r3)[2] + 1
-                    r1 = ptr32(r3)[0] + r3 + 784
+                    r1 = ptr32(r3)[0] + r3 + 912
                     ptr32(r1)[0] = 0
                     ptr32(r1)[1] = kept
-                    ptr32(r1)[2] = value_13
+                    ptr32(r1)[2] = value_15
                     ptr32(r1)[3] = r2
                     ptr32(r3)[0] = ptr32(r3)[0] + 16
                     ptr32(r3)[2] = ptr32(r3)[2] + 1
@@ -271,7 +273,7 @@ def next_in_window(r1: int, r2: int, r3: int, search_buffer: ptr8, found_buffer:
             ptr32(found)[0] = r2
             ptr32(found)[1] = r2
             return r2
-        work = work + value_12 + 8
+        work = work + value_14 + 8
     return 0
 wide_core.next_in_window = next_in_window
 
@@ -339,7 +341,7 @@ def visit(r1: int, r2: int, r3: int, end_argument: int, count_argument: int, ran
         if not rank_2:
             ptr32(row)[0] = 0
         elif not ptr32(row)[0] ^ count:
-            r3 = ptr32(search)[0] + search + 784
+            r3 = ptr32(search)[0] + search + 912
             ptr32(r3)[0] = r2
             ptr32(r3)[1] = 0
             ptr32(r3)[2] = rank_2
@@ -364,7 +366,7 @@ def visit(r1: int, r2: int, r3: int, end_argument: int, count_argument: int, ran
             candidates = candidates + 1
         else:
             ptr32(r2)[0] = 0
-        if frequent < 31:
+        if frequent < 63:
             items = search + 16
             r2 = frequent
             row_3 = item_2 * 4 + r1
@@ -378,10 +380,10 @@ def visit(r1: int, r2: int, r3: int, end_argument: int, count_argument: int, ran
         else:
             ptr32(r2)[0] = 0
         frequent = frequent + 1
-    if frequent < 31:
+    if frequent < 63:
         listed = frequent
     else:
-        listed = 31
+        listed = 63
     r3 = search + 16
     r2 = listed
     while r2:
@@ -390,40 +392,48 @@ def visit(r1: int, r2: int, r3: int, end_argument: int, count_argument: int, ran
     if latest > rank:
         return 0
     if candidates and ptr32(search)[3] + candidates >= min_size:
-        if not frequent ^ listed:
-            r2 = listed
-            cells_3 = search + 16
+        if not frequent ^ listed and candidates <= 31:
             r3 = listed
-            while r3:
-                r3 = r3 - 1
-                item_5 = ptr32(cells_3)[r3]
-                ptr32(r1)[item_5] = r2
-                ptr32(search + 144)[(1 << r2) * 125613361 >> 27 & 31] = item_5
+            cells_3 = search + 16
+            r2 = listed
+            while r2:
                 r2 = r2 - 1
+                item_5 = ptr32(cells_3)[r2]
+                ptr32(r1)[item_5] = r3
+                if candidates >= r3:
+                    ptr32(search + 272)[(1 << r3) * 125613361 >> 27 & 31] = item_5
+                r3 = r3 - 1
             cells_4 = ptr32(r1)[2] + r1
             count_7 = end
             while count_7:
                 count_7 = count_7 - 1
                 line = ptr32(cells_4)[count_7] * 4 + ptr32(r1)[0] + r1
                 mask = 0
+                overflow = 0
                 r2 = ptr32(line)[0]
-                r3 = ptr32(line)[4]
-                while r2 or r3:
+                listed_2 = ptr32(line)[4]
+                while r2 or listed_2:
                     if r2:
-                        bit = -r2 & r2
-                        r2 = bit ^ r2
-                        item_5 = ptr32(r1 + 204)[bit * 125613361 >> 27 & 31]
+                        r3 = -r2 & r2
+                        r2 = r2 ^ r3
+                        item_5 = ptr32(r1 + 204)[r3 * 125613361 >> 27 & 31]
                     else:
-                        r3 = r3 - 1
-                        item_5 = ptr32(line + 20)[r3]
-                    mask = 1 << ptr32(r1)[item_5] | mask
-                ptr32(line)[1] = mask & -2
+                        listed_2 = listed_2 - 1
+                        item_5 = ptr32(line + 20)[listed_2]
+                    r3 = ptr32(r1)[item_5]
+                    bit_2 = 1 << (r3 & 31)
+                    r3 = r3 >> 5
+                    overflow = bit_2 * r3 | overflow
+                    mask = (r3 ^ 1) * bit_2 | mask
+                r2 = mask & -2
+                ptr32(line)[1] = r2
+                ptr32(line)[3] = overflow
             r2 = search + 16
             while listed:
                 listed = listed - 1
                 ptr32(r1)[ptr32(r2)[listed]] = 0
             r2 = (2 << candidates) - 2
-            r1 = ptr32(search)[1] + search + 272
+            r1 = ptr32(search)[1] + search + 400
             ptr32(r1)[0] = end
             ptr32(r1)[1] = 0
             ptr32(r1)[2] = r2
@@ -431,7 +441,7 @@ def visit(r1: int, r2: int, r3: int, end_argument: int, count_argument: int, ran
             ptr32(search)[1] = ptr32(search)[1] + 16
         else:
             r2 = rank - 1
-            r1 = ptr32(search)[0] + search + 784
+            r1 = ptr32(search)[0] + search + 912
             ptr32(r1)[0] = 0
             ptr32(r1)[1] = end
             ptr32(r1)[2] = 1
@@ -439,8 +449,8 @@ def visit(r1: int, r2: int, r3: int, end_argument: int, count_argument: int, ran
             ptr32(search)[0] = ptr32(search)[0] + 16
             ptr32(search)[2] = ptr32(search)[2] + 1
     ptr32(found)[2] = 0
-    r1 = ptr32(search)[0] + search + 784
-    while search + 784 ^ r1:
+    r1 = ptr32(search)[0] + search + 912
+    while search + 912 ^ r1:
         r1 = r1 - 16
         if ptr32(r1)[0]:
             ptr32(found + 12)[ptr32(found)[2]] = ptr32(r1)[0]

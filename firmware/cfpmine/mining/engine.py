@@ -105,6 +105,7 @@ class Engine:
         if self.search:
             self.search = None
             self.block.kernels.restart_lines(self.block.address, False)
+            self.room.regions.pack_lines()  # Which hashes them anew.
 
     # What comes due
 

@@ -85,8 +85,8 @@ class Reader:
             return stop
         if outcome not in self._causes:
             self._engine.attend(outcome)
-            if self._block.state.looks_raw == 1:
-                self._block.state.looks_raw = 3
+            if self._block.state.looks_raw == kernels.RAW_SEEN:
+                self._block.state.looks_raw |= kernels.RAW_EXPLAINED
                 self._engine.log.note(_RAW_READINGS, _RAW_ADVICE)
             return start
         end: int = kernels.find_line_end(start, stop, text)

@@ -13,7 +13,6 @@ _ADVICE = const(
     "a value was left out, and status counts all such: "
     "a number needs level.NAME, and bare values need columns"
 )
-_NOTICE_GIVEN = const(2)
 
 
 class SensorReader(Reader):
@@ -25,7 +24,7 @@ class SensorReader(Reader):
         table = sensors.table()
         self._kernels.copy_bytes(block.state.levels_at, 0, len(table), table, block.data)
         if sensors.takes_readings:
-            block.state.looks_raw = _NOTICE_GIVEN
+            block.state.looks_raw = self._kernels.RAW_EXPLAINED
         sensors.kernels = self._kernels
         self._read_lines = self._kernels.read_sensors
         self._has_told = False

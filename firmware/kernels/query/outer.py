@@ -8,6 +8,7 @@ from kernels.layout import MASK_BITS, Itemset, Line, Memory, Row
 from kernels.masks import items_in_mask
 from kernels.query.inner import begin_inner
 from kernels.query.state import (
+    LOCAL_ITEMS,
     Search,
     Task,
     list_outer_items,
@@ -141,12 +142,12 @@ def visit(
     touched = count_items(memory, end)
     latest = _take_closure(memory, search, touched, count)
     frequent, candidates = _list_frequent(memory, search, touched, min_count, rank)
-    listed = frequent if frequent < MASK_BITS else MASK_BITS
+    listed = frequent if frequent < LOCAL_ITEMS else LOCAL_ITEMS
     set_marks(memory, search.local_items, listed, 0)
     if latest > rank:
         return 0
     if candidates and search.size + candidates >= min_size:
-        if frequent == listed:
+        if frequent == listed and candidates <= MASK_BITS:
             begin_inner(memory, search, end, listed, candidates)
         else:
             _push_interval(search, end, 1, rank - 1)
@@ -176,7 +177,8 @@ def _list_frequent(
 ) -> tuple[int, int]:
     """How many items are still frequent, and how many of those are candidates for extension.
 
-    As many as a mask holds are listed, and keep their marks: the candidates first, by count.
+    As many as the inner search can follow are listed, the candidates first and by count.
+    Only those candidates keep their marks.
     """
     frequent = candidates = 0
     for item in backwards(touched_of(memory), touched):
@@ -188,7 +190,7 @@ def _list_frequent(
             candidates += 1
         else:
             row.mark = 0
-        if frequent < MASK_BITS:
+        if frequent < LOCAL_ITEMS:
             insert_sorted(memory, search.local_items, frequent, item, _is_commoner)
         else:
             row.mark = 0

@@ -4,7 +4,7 @@ It is Close-by-One, the method of LCM. Items are ranked, the most frequent first
 is extended by one item, and then by every item that all the remaining lines share. The result is
 new, rather than reached by another way, just if none of those has a later rank than the first.
 
-The outer search, in outer.py, takes any number of items. Wherever at most 31 are still frequent,
+The outer search, in outer.py, takes any number of items. Wherever few are still frequent,
 the inner search, in inner.py, takes over with a word for each line.
 """
 

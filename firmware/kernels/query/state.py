@@ -9,7 +9,10 @@ from collections.abc import Iterator
 from kernels.layout import MASK_BITS, Itemset, Memory
 from kernels.records import Bytes, Cell, Cells, Inline, Record, Word
 from kernels.sequences import append
+from kernels.width import CELL
 
+# The items that the inner search can follow: those of a local mask, and of its overflow.
+LOCAL_ITEMS = MASK_BITS + 8 * CELL
 ROW_SPACING = 3  # Rows start at least 2 to this power of cells apart.
 
 
@@ -41,8 +44,8 @@ class Search(Record):
     levels_size = Word()
     intervals = Word()  # The tasks that have no item.
     size = Word()  # The tasks that have one.
-    local_items = Inline(Cells, MASK_BITS + 1)  # The items of the local masks, lowest bit first,
-    owners = Inline(Cells, MASK_BITS + 1)  # and the same as items_in_mask reads them.
+    local_items = Inline(Cells, LOCAL_ITEMS + 1)  # Those of the inner search, lowest bit first.
+    owners = Inline(Cells, MASK_BITS + 1)  # The candidates among them, for items_in_mask.
     levels = Inline(Bytes, (MASK_BITS + 1) * Level.SIZE)
     tasks = Inline(Bytes)
 
