@@ -90,11 +90,11 @@ class Lifetime(RuleBasedStateMachine):
         self.window, self.memory = window, 3072 + 2 * window + extra
         self.heap = self.memory + 4 * MIN_FREE
         self.mem_free = gc.mem_free
-        gc.mem_free = lambda: self.heap - len(self.miner._engine.block.data)
         self.collect, gc.collect = gc.collect, lambda: 0
         self.miner = Miner(
             window, self.memory, algorithm=algorithm, epsilon=epsilon, min_free=MIN_FREE
         )
+        gc.mem_free = lambda: self.heap - len(self.miner._engine.block.data)
         self.algorithm = algorithm
         self.stream = []
 
