@@ -124,8 +124,6 @@ class Engine:
         if not self._until_review:
             self._review()
         self._grant()
-        if heap_period() != self.heap_checked_in and self._until_review == _REVIEW_PERIOD:
-            self.check_heap()
 
     def make_room(self, short: int, need: int) -> bool:
         self.end_search()
@@ -152,8 +150,10 @@ class Engine:
             self._until_adjust -= _REVIEW_PERIOD
             if self._until_adjust <= 0:
                 self._adjust_early()
-        if not ON_BOARD:
-            self.heap_checked_in = -1  # Here a whole stream can pass within one period.
+        # A review follows a transaction at once, so no line is being read from the block, which
+        # may move. On a computer, a whole stream can pass within one period.
+        if not ON_BOARD or heap_period() != self.heap_checked_in:
+            self.check_heap()
 
     def _adjust_early(self) -> None:
         """Swaps need spare nodes, so a large tree is adjusted before the block is full.

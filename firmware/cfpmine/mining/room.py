@@ -44,8 +44,7 @@ class Room:
         self.regions.clear(limits.window if rules.holds_window() else 1, rules.holds_window())
         mode = kernels.CFP_MINE if rules.state == governor.CFP_MINE else kernels.NO_TREE
         self.tree.restart(kernels.LC_CLOSTREAM if rules.is_lossy() else mode)
-        self._pack()
-        self.regions.partition(self._block.size)
+        self._spread()
 
     def algorithm(self) -> str:
         if self.governor.is_lossy():
@@ -66,9 +65,7 @@ class Room:
             return True
         self._pack()
         if not self._has_spare(size, _FULL, need):
-            reason = "heap" if size < self._block.budget else "memory"
-            if regions.spare(size) < size - regions.used():
-                reason = "limit"  # That of what a cell can name, which no budget raises.
+            reason = self._shortage()
             has_tree = self._block.state.mode == self._kernels.CFP_MINE
             if has_tree and regions.used() <= size and not self._has_adjusted:
                 self.adjust(reason)
@@ -86,8 +83,7 @@ class Room:
             size = min(max(size, self.regions.used() * 17 // 16 & -4), before)
             self.regions.partition(size)
         block.resize(size)
-        self._pack()
-        self.regions.partition(block.size)
+        self._spread()
         if block.size != before:
             self._log.note(events.RESIZE, "heap", before, block.size)
         if block.size > before:
@@ -106,6 +102,23 @@ class Room:
         self.regions.pack()
         self.wait()
 
+    def _spread(self) -> None:
+        """Pack and partition, giving something up only if the regions would overlap.
+
+        They would if the latest line took the room kept for the next, or a new ring is too large.
+        """
+        size = self._block.size
+        self._pack()
+        if self.regions.used() > size:
+            self._shed(size, 0, self._shortage())
+        self.regions.partition(size)
+
+    def _shortage(self) -> str:
+        regions, size = self.regions, self._block.size
+        if regions.spare(size) < size - regions.used():
+            return "limit"  # That of what a cell can name, which no budget raises.
+        return "heap" if size < self._block.budget else "memory"
+
     def _has_spare(self, size: int, parts: int, need: int = 0) -> bool:
         """Whether one part in `parts` is spare, beyond `need` bytes of names and their arrays."""
         margin = parts and self.regions.part(size, parts)
@@ -119,8 +132,7 @@ class Room:
             # undoes its progress, so this is done only once for each addition.
             self.tree.prune(self.tree.error())
             self._has_adjusted = True
-        self._pack()
-        self.regions.partition(self._block.size)
+        self._spread()
         before = state.node_count
         if before:
             self.tree.adjust(self._wait)
