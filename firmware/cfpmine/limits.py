@@ -80,7 +80,7 @@ class Limits:
             self.algorithm = "window"
 
     def _check_memory(self) -> None:
-        window = 0 if self.algorithm == "lc-clostream" else self.window
+        window = self.slots = 0 if self.algorithm == "lc-clostream" else self.window
         table = self.sensors.size if self.sensors else 0
         must_be_wide = window > defaults.MOST_BOARD_WINDOW
         ring = 4 * window + 8 * _LEAST_MEMORY if must_be_wide else 2 * window

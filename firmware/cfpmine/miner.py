@@ -101,7 +101,8 @@ class Miner:
         if not 0 <= start <= end <= len(buffer) or limit < 0:
             raise ValueError("take needs a part of the buffer, and a limit of 0 or more")
         self._engine.begin_batch(min(limit or _BATCH, _BATCH))
-        start = self._reader.take(buffer, start, end, commands)
+        self._reader.stops_at_commands = commands
+        start = self._reader.take(buffer, start, end)
         self.taken = self._engine.batch_size()
         self._finish(False)
         return start

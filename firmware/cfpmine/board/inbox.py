@@ -53,11 +53,10 @@ class Inbox:
     def put(self, count: int, keep: bool = True) -> int:
         """Take chunk[:count], or else drop every line that it touches. Returns its ENQs."""
         enquiries: int = self._kernels.sift(self._address, count, keep, self.chunk, self.data)
-        sieve = self.sieve
-        if not keep and sieve.end > sieve.ready:
+        if not keep and self.sieve.end > self.sieve.ready:
             self.spoil()
         # The start of a line that is too long is enough for it to be refused.
-        sieve.end = min(sieve.end, sieve.ready + self.longest * keep)
+        self.sieve.end = min(self.sieve.end, self.sieve.ready + self.longest * keep)
         return enquiries
 
     def spoil(self) -> None:

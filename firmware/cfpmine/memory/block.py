@@ -56,8 +56,10 @@ class Block:
         state.hash_key = random.getrandbits(27) << 3 | 3
 
         most = limits.memory if limits.is_wide else _MOST_NARROW_BUCKETS
-        name_bits = _log(min(limits.memory // (32 * cell), most, _MOST_NAME_BUCKETS))
-        line_bits = _log(min(limits.memory // (64 * cell), most))
+        # The tables suit the budget, or what a large ring leaves of it.
+        size = min(limits.memory, (limits.memory - limits.slots * cell) * 9 // 8)
+        name_bits = _log(min(size // (32 * cell), most, _MOST_NAME_BUCKETS))
+        line_bits = _log(min(size // (64 * cell), most))
         state.name_bucket_mask = (1 << name_bits) - 1
         state.line_bucket_mask = (1 << line_bits) - 1
         state.line_bucket_shift = 32 - line_bits

@@ -51,8 +51,11 @@ class Regions:
     def used(self) -> int:
         """However full the block, it keeps room for one transaction's line and path."""
         rows, lines = self._row_bytes(), self._lines_needed()
-        fixed = (self.slots * self._cell + 3 & -4) + self.text_room
+        fixed = self.ring_bytes() + self.text_room
         return rows + self._nodes_needed() + lines + self._search_bytes(rows, lines) + fixed
+
+    def ring_bytes(self) -> int:
+        return self.slots * self._cell + 3 & -4
 
     def node_bytes(self) -> int:
         return int(self._block.state.node_count * self._kernels.NODE_SIZE)
@@ -160,7 +163,7 @@ class Regions:
     def _set_borders(self, size: int, rows_end: int, lines: int, table: int) -> None:
         kernels, address, state = self._kernels, self._block.address, self._block.state
         cell, node = self._cell, kernels.NODE_SIZE
-        ring = self.slots * cell + 3 & -4
+        ring = self.ring_bytes()
         text_at = size - self.text_room
         ring_at = text_at - ring
         workspace_at = ring_at - table - self._search_bytes(rows_end, lines)

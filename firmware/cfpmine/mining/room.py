@@ -120,9 +120,13 @@ class Room:
         return "heap" if size < self._block.budget else "memory"
 
     def _has_spare(self, size: int, parts: int, need: int = 0) -> bool:
-        """Whether one part in `parts` is spare, beyond `need` bytes of names and their arrays."""
-        margin = parts and self.regions.part(size, parts)
-        return self.regions.spare(size) >= need + need // 4 + margin
+        """Whether one part in `parts` is spare, beyond `need` bytes of names and their arrays.
+
+        The ring is left out of the whole, since no line or node that goes makes it smaller.
+        """
+        regions = self.regions
+        margin = parts and regions.part(size - regions.ring_bytes(), parts)
+        return regions.spare(size) >= need + need // 4 + margin
 
     def adjust(self, reason: str) -> bool:
         """Returns whether the tree shrank by a useful part."""

@@ -1,8 +1,8 @@
 """Getting text to the reading kernel: unfinished lines, lists of names, and refusals.
 
 MicroPython puts the frame of a function with more than 11 words of locals and stack on the heap,
-which on a Pico takes as long as mining three lines. So the methods that every call passes
-through, here and in Miner, are kept that small.
+which on a Pico takes as long as mining three lines. So the methods that every feed or take
+passes through, here and in Miner, are kept that small.
 """
 
 from micropython import const
@@ -43,6 +43,7 @@ class Reader:
     def reset(self) -> None:
         """Follows the engine's reset, which has emptied the block."""
         self.refused = 0
+        self.stops_at_commands, self._outcome = False, 0  # They would overfill take()'s frame.
         self._refusal = ""
         self._in_line = False  # Whether the last feed ended in the middle of a line,
         self._is_skipping = False  # and whether that line has been refused already.
@@ -56,7 +57,8 @@ class Reader:
             return True
         outcome: int = self._read_lines(self._block.address, 0, len(data), data, self._wire)
         if outcome:
-            self._feed_from(data, self._recover(data, len(data), self._wire, outcome))
+            start = self._recover(data, len(data), self._wire, outcome)
+            self._feed_from(data, start)
         return outcome != 0
 
     def _feed_from(self, data: "Any", start: int) -> None:
@@ -64,13 +66,21 @@ class Reader:
             self._engine.log.deliver()
             start = self._read(data, start, len(data), self._wire)
 
-    def take(self, text: "Any", start: int, stop: int, commands: bool) -> int:
-        """Read once, and return where the rest begins. It keeps nothing of an unfinished line."""
-        kernels = self._kernels
-        outcome = self._read_lines(self._block.address, start, stop, text, self._wire)
-        if not outcome or outcome == kernels.UNFINISHED or commands and outcome == kernels.COMMAND:
+    def take(self, text: "Any", start: int, stop: int) -> int:
+        """Read some lines, and return where the rest begins. It keeps no unfinished one."""
+        self._outcome = self._read_lines(self._block.address, start, stop, text, self._wire)
+        return self._end_take(text, start, stop) if self._outcome else stop
+
+    def _end_take(self, text: "Any", start: int, stop: int) -> int:
+        if self._outcome == self._kernels.UNFINISHED or (
+            self.stops_at_commands and self._outcome == self._kernels.COMMAND
+        ):
             return self._block.state.cursor
-        return self._recover(text, stop, self._wire, outcome)
+        rest = self._recover(text, stop, self._wire, self._outcome)
+        if rest != start:
+            return rest
+        self._engine.begin_batch(1)  # To the caller, no progress means that no line is whole.
+        return self.take(text, start, stop)
 
     def _read(self, text: "Any", start: int, stop: int, syntax: bytes) -> int:
         outcome = self._read_lines(self._block.address, start, stop, text, syntax)

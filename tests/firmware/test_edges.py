@@ -1,0 +1,43 @@
+"""The least budgets of the longest windows, and what a call may not cost or leave undone."""
+
+import unittest
+
+import micropython
+from cfpmine import Miner
+from cfpmine.board.inbox import Inbox
+from oracle import counts, table
+
+
+class Edges(unittest.TestCase):
+    def test_a_long_window_works_in_its_least_memory(self):
+        stream = [[f"n{number}"] for number in range(15)] + [["a", "b"], ["a"]]
+        for window, memory in ((16_000, 35_072), (65_000, 133_072), (200_000, 827_648)):
+            miner = Miner(window, memory, algorithm="window")
+            for transaction in stream:
+                miner.add(transaction)
+            self.assertEqual(list(miner.transactions()), stream)
+            self.assertEqual(counts(miner.report(containing="a")), table("a:2 ab:1"))
+
+    def test_take_makes_progress_whenever_a_line_is_whole(self):
+        miner = Miner(5, 4096)
+        for number in range(1, 256):
+            line = " ".join(f"s{bit}" for bit in range(8) if number >> bit & 1).encode() + b"\n"
+            self.assertEqual((miner.take(line, 0, len(line)), miner.taken), (len(line), 1))
+
+    @unittest.skipUnless(hasattr(micropython, "mem_total"), "needs a count of allocated bytes")
+    def test_the_calls_that_every_line_passes_put_no_frame_on_the_heap(self):
+        miner, inbox = Miner(), Inbox(16)
+        inbox.reserve(16)
+        for call in (
+            lambda: miner.feed(b"a b\n"),
+            lambda: miner.take(b"a b\n", 0, 4),
+            lambda: inbox.put(0),
+        ):
+            call()
+            before = micropython.mem_total()
+            call()
+            self.assertEqual(micropython.mem_total(), before)
+
+
+if __name__ == "__main__":
+    unittest.main()
