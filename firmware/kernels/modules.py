@@ -109,7 +109,7 @@ LEVELS = Module(
     _kernels_in(translation, values, levels, sensors),
     {
         "TABLE": _descriptor(sensors.Table),
-        "TABLE_LAYOUT": (sensors.Table.SIZE, sensors.Table.roles.offset, sensors.ROLES),
+        "TABLE_LAYOUT": (sensors.Table.SIZE + 3 & -4, sensors.Table.roles.offset, sensors.ROLES),
         "TABLE_PARTS": sensors.CONSTANT_PARTS,
         "SENSOR_KINDS": {"text": sensors.TEXT, "ignore": sensors.IGNORED, None: sensors.SWITCH},
         "SENSOR_LAYOUT": (sensors.Sensor.SIZE, sensors.LEVELLED, levels.NO_POWER),

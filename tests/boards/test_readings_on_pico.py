@@ -3,7 +3,7 @@
 import csv
 
 from cfpmine_host import mine, reading
-from cfpmine_host.protocol import Report
+from cfpmine_host.protocol import InForce, Report
 from sensor_streams import settle
 
 LENGTH, WINDOW = 600, 200
@@ -21,6 +21,18 @@ def pump_prints(log):
 
 def counts(itemsets):
     return {frozenset(itemset.items): itemset.count for itemset in itemsets}
+
+
+def test_readings_can_be_turned_on_in_the_default_budget(boot_flashed):
+    pico = boot_flashed("pico", **{"level.temp": "18,22"})
+    with pico.connect() as device:
+        for change in ("input=readings", "columns=temp,door", "level.hum=40,60"):
+            assert not device.ask(f"!set {change}", InForce).warning
+        pico.feed(b"21.5,1\r\n")
+        _, status = settle(pico, device)
+        assert status["memory"] >= 104 * 1024 and status["free_heap"] >= 14 * 1024
+        transactions = device.command("!report 1 window")[-1].transactions
+        assert [set(names) for names in transactions] == [{"door", "temp=mid"}]
 
 
 def test_raw_readings_lose_nothing_and_give_the_hosts_reports(boot_flashed, streams, tmp_path):

@@ -97,6 +97,12 @@ def test_names_with_spaces_and_fields_that_touch(tmp_path):
     )
 
 
+def test_readings_among_chatter(tmp_path):
+    text = "".join(f"Asking the probe...\nDONE\nProbe 1 is: {value}\n" for value in (1.5, 2, 9))
+    expected = rows("Probe_1_is=low / Probe_1_is=mid / Probe_1_is=high")
+    assert read(tmp_path / "capture.txt", text).rows == expected
+
+
 @pytest.mark.parametrize(
     ("text", "typed", "advice"),
     [

@@ -33,6 +33,8 @@ def read_sensors(r1: int, r2: int, r3: int, text_buffer: ptr8, syntax_buffer: pt
             r2 = 6
         elif end - start > ptr32(memory)[16]:
             r2 = 10
+        elif not ptr32(r1)[5]:
+            r2 = 4
         else:
             r3 = start
             draft = ptr32(memory)[22] * 4 + ptr32(memory)[0] + memory

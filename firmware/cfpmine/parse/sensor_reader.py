@@ -20,14 +20,14 @@ class SensorReader(Reader):
 
     def reset(self) -> None:
         Reader.reset(self)
+        self._read_lines = self._kernels.read_sensors
+        self._has_told = False
         block, sensors = self._block, self._limits.sensors
         table = sensors.table()
         self._kernels.copy_bytes(block.state.levels_at, 0, len(table), table, block.data)
         if sensors.takes_readings:
             block.state.looks_raw = self._kernels.RAW_EXPLAINED
         sensors.kernels = self._kernels
-        self._read_lines = self._kernels.read_sensors
-        self._has_told = False
 
     def _recover(self, text: "Any", stop: int, syntax: bytes, outcome: int) -> int:
         stop = Reader._recover(self, text, stop, syntax, outcome)

@@ -5,7 +5,7 @@ translate on a capture, so that it gets the transactions that a board would.
 """
 
 from kernels.layout import Memory
-from kernels.outcomes import COMMAND, DONE, DUE, LONG_LINE, UNFINISHED
+from kernels.outcomes import COMMAND, DONE, DUE, LONG_LINE, NAMES_FULL, UNFINISHED
 from kernels.parse.readings import read_field, style_of
 from kernels.parse.sensors import (
     COLUMNS,
@@ -49,6 +49,8 @@ def read_sensors(memory: Memory, start: int, stop: int, text: Bytes, syntax: Syn
             outcome = COMMAND
         elif end - start > memory.max_line:
             outcome = LONG_LINE
+        elif not table.full:  # The heap had no room to make the table again after a reset.
+            outcome = NAMES_FULL
         else:
             outcome = _read_translation(memory, table, start, text, syntax)
             if memory.cursor:

@@ -6,6 +6,7 @@ import math
 import re
 import shlex
 import sys
+import textwrap
 from pathlib import Path
 
 from cfpmine_host import reading
@@ -21,6 +22,7 @@ from cfpmine_host.flashing.install import Installer
 from cfpmine_host.flashing.ports import find_port, raw_repl, start_firmware
 from cfpmine_host.protocol import InForce
 
+_COMMAND_WIDTH = 500  # Every board takes a command of 1,024 bytes.
 _IN_SECONDS = ("period", "step")
 _IN_STEPS = ("window", "every")
 _WITH_A_TIME_UNIT = re.compile(r"[smnhdw]$", re.IGNORECASE)
@@ -110,7 +112,8 @@ def _check_mip_folder(folder: Path) -> None:
 def _fitted_levels(log: str, options: reading.Options) -> list[str]:
     if not (levels := reading.sensor_settings(log, options)):
         raise InputError(f"{log} holds no readings to fit levels to")
-    return [f"{key}={value}" for key, value in levels.items()]
+    words = " ".join(f"{key}={value}" for key, value in levels.items())
+    return textwrap.wrap(words, _COMMAND_WIDTH, break_long_words=False, break_on_hyphens=False)
 
 
 def _flash(board: Board, port: str, timeout: float, replace_main: bool) -> None:

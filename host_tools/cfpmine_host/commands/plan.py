@@ -15,6 +15,8 @@ from cfpmine_host.flashing.boards import Board, board_names, load_board
 from cfpmine_host.output.notes import Terminal
 from cfpmine_host.output.words import counted, size
 
+_SENSOR_CODE = 16 * 1024  # The heap that a board needs for levels or readings.
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
@@ -39,6 +41,8 @@ def run(arguments: Namespace) -> int:
         wanted = mining.window
         if isinstance(wanted, timedelta):
             wanted = source.window_of(wanted)
+        if source.level_settings and (most := board.settings.get("memory")):
+            budget = min(budget, max(most - _SENSOR_CODE, most // 2))
         found = plan(source, budget, wanted, terminal)
         settings = _settings(found, source, options.step_length)
     sample = counted(found.transactions, "transaction")

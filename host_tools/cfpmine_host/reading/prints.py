@@ -7,6 +7,7 @@ from cfpmine_host.reading.files import File
 from cfpmine_host.reading.options import OPTIONS_OF, Options
 
 _PRINTED = rb"(?i).*?(?<![\w.:-])[a-z][\w()]*(:[ \t]?| = ?|= )([-+]?\.?\d|(on|off|true|false)\b).*"
+_SURELY_PRINTED = rb"(?i).*?[a-z)](:[ \t]| = |:-?\d+\.)-?\d.*"
 _PAIRS = rb"([^\s=,;]+=(?!low|mid|high)[^\s=,;]*( [^\s=a-z]{1,3})?([\s,;]+|$))+"
 _FLAT_JSON = rb'\{ ?"(?!type":"(item|report|event))[^{\[]*\}\s*'
 _NUMBERS = rb"((-?\d+(\.\d+)?|nan|ovf)(, ?|\t| |$))+"
@@ -35,4 +36,4 @@ def is_capture(file: File, options: Options) -> bool:
     if options.level or options.step or re.search(rb"=-?\d+\.\d", opening):
         pairs = count(_PAIRS)
         found = max(found, pairs if pairs * 5 >= count(rb".*=.*") * 4 else 0)
-    return found * 2 > len(lines)
+    return found * 2 > len(lines) or count(_SURELY_PRINTED) * 5 > len(lines)

@@ -10,7 +10,6 @@ import sys
 sys.path[0] = sys.argv.pop()
 
 import uctypes
-from cfpmine.memory.loading import load_kernels
 from cfpmine.parse.sensors import Sensors
 
 _LONGEST = 1 << 16  # of a translation; no board takes such a line
@@ -21,7 +20,7 @@ class Filter:
     def __init__(self, request: str) -> None:
         style, levels, columns, others, stepped = json.loads(request)
         self.sensors = Sensors(style, levels, columns, 1000)
-        self.kernels = load_kernels("narrow_core", "narrow_readings")
+        self.kernels = self.sensors.kernels
         self.data = self.sensors.table(_LONGEST, others)
         self.address = uctypes.addressof(self.data)
         self.table = uctypes.struct(self.address, self.kernels.TABLE)
