@@ -10,6 +10,7 @@ from neighbour import Neighbour
 ON_COMPUTER = hasattr(sys, "executable")
 BLOCK = 32 if ON_COMPUTER else 16  # The heap's unit.
 ROOM = 5000 * BLOCK
+MOST_TURNS = 500  # A loop that mines the same line for ever must fail, and not hang.
 
 # Bad lines and an adjustment make events, and every tenth transaction makes a report.
 LINES = [f"s{number} all" for number in range(24)]
@@ -75,8 +76,9 @@ class Starved(BoardTest):
         gc.collect()
         gc.disable()
         try:
-            while loop.poll() or uart.any() or terminal.any():
-                pass
+            turns = MOST_TURNS
+            while turns and (loop.poll() or uart.any() or terminal.any()):
+                turns -= 1
         finally:
             gc.enable()
         for index in range(len(crumbs)):
