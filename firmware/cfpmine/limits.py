@@ -18,10 +18,11 @@ _BOARD_MIN_FREE = const(16 * 1024)
 _LARGEST = const((1 << 30) - 1)
 
 # Narrow cells reach 768 KiB of nodes and 256 KiB of lines. Wide ones take up to twice the room, so
-# they are used only in a budget that leaves them better off.
+# they are used only in a budget that leaves them better off. Exact answers need the window more
+# than the tree, so where its lines may be out of reach, a budget that holds those is enough.
 _WIDE_MEMORY = const(2 << 20)
-_WIDE_MEMORY_FOR_LINES = const(512 << 10)
-_MANY_LINES = const(4096)
+_WIDE_MEMORY_FOR_LINES = const(768 << 10)
+_NARROW_LINES = const(240 << 10)
 
 
 class Limits:
@@ -87,7 +88,8 @@ class Limits:
         ring = 4 * window + 8 * _LEAST_MEMORY if must_be_wide else 2 * window
         least = _LEAST_MEMORY + table + ring
         within("memory, for this window,", self.memory, least, defaults.MOST_MEMORY)
-        roomy = _WIDE_MEMORY_FOR_LINES if window > _MANY_LINES else _WIDE_MEMORY
+        lines = window * (16 + 2 * self.max_items)
+        roomy = _WIDE_MEMORY_FOR_LINES if lines > _NARROW_LINES else _WIDE_MEMORY
         self.is_wide = not ON_BOARD and (must_be_wide or self.memory >= roomy)
 
         # A line is in memory up to three times: as text, as new names, and as the newest

@@ -1,5 +1,6 @@
 """The least budgets of the longest windows, and what a call may not cost or leave undone."""
 
+import sys
 import unittest
 
 import micropython
@@ -17,6 +18,15 @@ class Edges(unittest.TestCase):
                 miner.add(transaction)
             self.assertEqual(list(miner.transactions()), stream)
             self.assertEqual(counts(miner.report(containing="a")), table("a:2 ab:1"))
+
+    @unittest.skipUnless(sys.implementation.name == "micropython", "too slow on CPython")
+    def test_more_memory_holds_long_lines_that_narrow_cells_cannot_reach(self):
+        common = " ".join(f"n{number}" for number in range(95))
+        for window, kib in ((1500, 767), (1500, 768), (3000, 1536)):
+            miner = Miner(window, kib * 1024)
+            for number in range(window):
+                miner.feed(f"{common} x{number % 50} y{number // 50}\n")
+            self.assertEqual(miner.status()["held"], window)
 
     def test_take_makes_progress_whenever_a_line_is_whole(self):
         miner = Miner(5, 4096)
