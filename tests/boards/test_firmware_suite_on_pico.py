@@ -9,6 +9,18 @@ from cfpmine_host.flashing.build import build_package, compile_module
 SUITE = Path(__file__).parent.parent / "firmware"
 UNITTEST = Path(sys.prefix, "micropython-lib", "unittest.py")
 
+# The build joins the modules of board/ into the loop, so the tests find them there.
+PRELUDE = """
+import gc, sys
+gc.threshold(4096)
+from cfpmine import board
+from cfpmine.board import loop
+for name in ("hardware", "settings", "station"):
+    sys.modules["cfpmine.board." + name] = loop
+    setattr(board, name, loop)
+gc.threshold(-1)
+"""
+
 
 @pytest.fixture(scope="module")
 def files():
@@ -26,5 +38,7 @@ def files():
 
 @pytest.mark.parametrize("module", sorted(path.stem for path in SUITE.glob("test_*.py")))
 def test_module_passes(boot, files, module):
-    printed = boot("pico", files).run(f"import unittest; unittest.main({module!r})", 1800)
+    prelude = PRELUDE if module.startswith("test_board_") else ""
+    script = f"{prelude}import unittest; unittest.main({module!r})"
+    printed = boot("pico", files).run(script, 1800)
     assert printed.splitlines()[-1].startswith("OK") and "Ran 0 " not in printed, printed

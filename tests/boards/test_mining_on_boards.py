@@ -3,12 +3,59 @@
 from pathlib import Path
 
 import pytest
+from cfpmine_host.flashing.boards import load_board
+from cfpmine_host.flashing.build import build_package
 from cfpmine_host.protocol import InForce
 from cfpmine_host.verifier import check_own_window
 from emulated_board import PATIENCE
 from sensor_streams import of_type, on_wire, settle, simulated, verified_reports
 
-BUDGETS = {"pico": 128 * 1024, "esp32": 80 * 1024, "esp32c3": 80 * 1024}
+BUDGETS = {"pico": 128 * 1024, "esp32": 64 * 1024, "esp32c3": 64 * 1024}
+ITEMS = [f"i{number}" for number in range(30)]
+# Each line has all of the items but one, which makes a billion closed itemsets.
+BILLION = [tuple(item for item in ITEMS if item != absent) for absent in ITEMS]
+
+HEAP_TAKEN_BY_CODE = """
+import gc
+gc.collect()
+before = gc.mem_free()
+gc.threshold(4096)
+import cfpmine.board.loop
+for name in ("narrow_core", "narrow_tree", "narrow_search", "inbox"):
+    __import__("cfpmine.generated." + name)
+gc.collect()
+print(before - gc.mem_free())
+"""
+
+
+def test_the_code_takes_at_most_66_kib_of_a_picos_heap(boot):
+    pico = boot("pico", build_package(load_board("pico").architecture))
+    assert int(pico.run(HEAP_TAKEN_BY_CODE)) <= 66 * 1024
+
+
+def test_the_default_budget_gives_exact_reports_before_and_after_a_switch(boot_flashed, chip):
+    board = boot_flashed(chip)
+    stream = simulated(300) + BILLION
+    with board.connect() as device:
+        for lines in (stream[:300], BILLION):
+            board.feed(on_wire(lines), 19_200)
+            _, status = settle(board, device)
+            [report] = verified_reports(device.command("!report 14%"), stream)
+            assert (report.algorithm, report.exact) == (status["algorithm"], True)
+            assert report.itemsets
+            assert (status["memory"], status["lost"]) == (BUDGETS[chip], 0)
+            assert status["switches"] == (lines is BILLION)
+    assert status["last"] == len(stream)
+
+
+@pytest.mark.parametrize("chip", ["esp32", "esp32c3"])
+def test_an_esp32_with_every_kernel_keeps_its_settings_in_less_memory(boot_flashed, chip):
+    settings = {"memory": 80 * 1024, "input": "readings", "checked": 1, "level.temp": "18,22"}
+    with boot_flashed(chip, **settings).connect() as device:
+        in_force, status = device.settings().fields, device.status()
+    assert "lowered" in in_force["warning"]
+    assert in_force.items() >= (settings | {"memory": in_force["memory"]}).items()
+    assert status.memory >= 40 * 1024
 
 
 def test_lines_from_the_uart_are_mined_exactly_in_the_boards_budget(boot, chip, flash, shell):
@@ -71,11 +118,14 @@ def test_heap_pressure_brings_a_switch_and_its_end_a_return(boot_flashed, chip):
         for start in range(0, len(stream), 200):
             board.feed(on_wire(stream[start : start + 200]), 19_200)
             said += settle(board, device)[0]
+            if start == 0:
+                said += device.command("!report approximate")
     switches = [each for each in of_type(said, "event") if each["event"] == "switch"]
     assert [each["algorithm"] for each in switches] == ["lc-clostream", "cfp-mine"]
     assert switches[0]["reason"] == "heap"
     reports = verified_reports(said, stream)
-    assert any(not report.exact for report in reports)
+    assert [report.last for report in reports if not report.exact] == [200]
+    assert any(report.exact and report.algorithm == "lc-clostream" for report in reports)
     assert (reports[-1].last, reports[-1].algorithm) == (len(stream), "cfp-mine")
 
 
@@ -93,14 +143,51 @@ def test_an_overflow_loses_whole_lines_and_says_so(boot_flashed):
     check_own_window(report)
 
 
-USUAL = {"memory": "96k", "baud": 115_200}
-FASTEST = {"memory": "68k", "baud": 921_600, "rxbuf": 32_000, "min_free": 0}
+def start_an_endless_report(pico, device):
+    pico.feed(on_wire(BILLION))
+    settle(pico, device)
+    device.send(b"!report 1\n")
+    pico.wait(0.2)
+
+
+def assert_ended_with_no_line_lost(error, pico, device, stream):
+    said, status = settle(pico, device)
+    assert [failure["error"] for failure in of_type(said, "error")] == [error]
+    assert (status["last"], status["lost"]) == (len(stream), 0)
+    [report] = verified_reports(device.command("!report 20%"), stream)
+    assert report.exact and report.itemsets
+
+
+def test_a_stop_ends_an_endless_report_while_lines_arrive(boot_flashed):
+    pico = boot_flashed("pico", window=30, algorithm="window")
+    lines = simulated(60)
+    with pico.connect() as device:
+        start_an_endless_report(pico, device)
+        pico.feed(on_wire(lines[:30]))
+        device.send(b"!stop\n")
+        pico.feed(on_wire(lines[30:]))
+        assert_ended_with_no_line_lost("stopped", pico, device, BILLION + lines)
+
+
+def test_an_endless_report_ends_by_itself_before_a_line_is_lost(boot_flashed):
+    pico = boot_flashed("pico", window=30, algorithm="window")
+    lines = simulated(1500)  # more than the receive buffer and the inbox hold together
+    with pico.connect() as device:
+        start_an_endless_report(pico, device)
+        pico.feed(on_wire(lines))
+        assert_ended_with_no_line_lost("overrun", pico, device, BILLION + lines)
+
+
+USUAL = {"baud": 115_200, "every": 1000}
+FASTEST = {"baud": 921_600, "every": 10_000}
+FASTEST_WITH_REPORTS = {"baud": 921_600, "every": 1000, "rxbuf": 8192}
 
 
 @pytest.mark.parametrize(
     ("name", "window", "settings", "length"),
     [
         ("T10k_L5_N1k", 100, FASTEST, None),
+        ("T10k_L5_N1k", 100, FASTEST_WITH_REPORTS, None),
         ("turbine", 1000, USUAL, 2000),
         ("pump", 200, USUAL, 2000),
         pytest.param("turbine", 1000, USUAL, None, marks=pytest.mark.slow),
@@ -112,10 +199,10 @@ def test_no_line_is_lost_from_a_saturated_link(
 ):
     lines = (streams / f"{name}.txt").read_text().splitlines()[:length]
     stream = [tuple(line.split()) for line in lines]
-    pico = boot_flashed("pico", window=window, every=1000, support=1, **settings)
+    pico = boot_flashed("pico", window=window, support=1, **settings)
     with pico.connect() as device:
         pico.feed(on_wire(stream), settings["baud"])
         said, status = settle(pico, device)
     assert (status["last"], status["lost"], status["switches"]) == (len(stream), 0, 0)
     reports = verified_reports(said, [() if names == ("-",) else names for names in stream])
-    assert [len(report.itemsets) for report in reports] == [20] * (len(stream) // 1000)
+    assert [len(report.itemsets) for report in reports] == [20] * (len(stream) // settings["every"])

@@ -106,11 +106,16 @@ class WatchdogAndEnding(BoardTest):
 
 
 class HeapAreas(BoardTest):
-    def test_an_esp32_keeps_a_foothold_if_it_can_have_one(self):
+    def test_an_esp32_keeps_a_foothold(self):
         self.boot()
         self.terminal.platform = "esp32"
         self.assertEqual(len(hardware.claim_heap(1024)), 5)
-        self.assertIsNone(hardware.claim_heap(sys.maxsize // 4))
+
+    @unittest.skipUnless(hasattr(sys, "executable"), "needs an ample heap")
+    def test_a_huge_budget_does_not_make_a_huge_claim(self):
+        self.boot()
+        self.terminal.platform = "esp32"
+        self.assertEqual(len(hardware.claim_heap(sys.maxsize // 4)), 5)
 
 
 class EndlessSource:

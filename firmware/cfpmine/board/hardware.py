@@ -18,6 +18,7 @@ else:
     import time
 
 _BUFFERS = const(20 * 1024)
+_MOST_CLAIM = const(86 * 1024)
 _QUIET_MS = const(100)
 _WATCHDOG_MS = const(8000)  # An RP2040 allows 8,388.
 _DAY_MS = const(86_400_000)
@@ -68,9 +69,11 @@ def claim_heap(memory: int) -> object:
     """Grow the heap by one area that holds the budget and the buffers; the result keeps it.
 
     An ESP32's heap grows in areas, and small ones would split the only block that is large enough.
+    Kernels load later, into that same block but outside the heap, so a claim leaves them room.
     """
+    size = min(memory + _BUFFERS, _MOST_CLAIM)
     try:
-        foothold = [0] * ((memory + _BUFFERS) // 4 * (sys.platform == "esp32"))
+        foothold = [0] * (size // 4 * (sys.platform == "esp32"))
     except MemoryError:
         return None
     foothold.clear()

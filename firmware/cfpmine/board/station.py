@@ -85,7 +85,7 @@ class Station:
     def apply(self, own: "Values") -> None:
         """Put the user's settings `own` in force, or raise and keep those that were."""
         try:
-            self._build(own)
+            (self._build if "memory" in own else self._fit)(own)
         except Exception as error:  # Drivers raise what they like.
             self.fall_back(self.own)
             raise ValueError(error) from None
@@ -94,10 +94,22 @@ class Station:
         """Run with `own` if possible, or else with as many of the board's defaults as will work."""
         for values in (own, {}, {"memory": DEFAULTS["memory"]}):
             try:
-                return self._build(values)
+                return self._fit(values)
             except Exception as error:
                 self.store.fault = f"settings not used: {error}"
         self._build(DEFAULTS)
+
+    def _fit(self, own: "Values") -> None:
+        """Run with `own`, but in less memory if the heap has too little."""
+        while True:
+            try:
+                return self._build(own)
+            except Exception as error:
+                # A MemoryError and the miner's refusal of a large budget both begin so.
+                if not str(error).startswith("memory "):
+                    raise
+            own = dict(own, memory=dict(self.store.defaults, **own)["memory"] * 7 // 8 & -4)
+            self.store.fault = "memory was lowered to fit the heap"
 
     def _build(self, own: "Values") -> None:
         values = dict(self.store.defaults, **own)
