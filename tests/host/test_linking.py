@@ -37,18 +37,32 @@ print(json.dumps(said))
 """
 
 
-def test_the_linked_firmware_says_what_the_sources_say(micropython, tmp_path):
+@pytest.fixture
+def library(tmp_path):
     for path, code in build_package("x64").items():
         (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / path).write_bytes(code)
+    return tmp_path / "lib"
 
+
+def test_the_linked_firmware_says_what_the_sources_say(micropython, library):
     def said(folder):
         environment = {"MICROPYPATH": f"{folder}:{FIRMWARE.parent / 'tests' / 'firmware'}"}
         return json.loads(subprocess.check_output([micropython, "-c", PROGRAM], env=environment))
 
-    linked = said(tmp_path / "lib")
+    linked = said(library)
     assert linked == said(FIRMWARE)
     assert {"type": "end", "itemsets": 1} in linked
+
+
+def test_the_linked_miner_allocates_nothing_as_it_mines(micropython, library):
+    program = (
+        "import cfpmine, micropython; miner = cfpmine.Miner(10, 8192); micropython.heap_lock();"
+        "miner.feed(b'a b\\nb\\n'); miner.check_heap();"
+        "micropython.heap_unlock(); print(miner.last)"
+    )
+    environment = {"MICROPYPATH": str(library)}
+    assert subprocess.check_output([micropython, "-c", program], env=environment) == b"2\n"
 
 
 def test_two_modules_that_define_one_name_are_not_joined(tmp_path):

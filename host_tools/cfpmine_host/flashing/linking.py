@@ -35,6 +35,7 @@ def link(sources: dict[str, Path]) -> dict[str, str]:
     for home, tree in modules.items():
         _check_names(home, tree)
         _hide_constants(tree, imported)
+        _bare_tuples(tree)
     return {home: ast.unparse(tree) for home, tree in modules.items() if _is_needed(home, modules)}
 
 
@@ -156,6 +157,14 @@ def _hide_constants(tree: ast.Module, imported: set[str]) -> None:
     for node in ast.walk(tree):
         if isinstance(node, ast.Name) and node.id in hidden and node.id not in imported:
             node.id = f"_{node.id}"
+
+
+def _bare_tuples(tree: ast.Module) -> None:
+    """`a, b = x, y` allocates nothing, but only without the parentheses that unparse() adds."""
+    for node in ast.walk(tree):
+        match node:
+            case ast.Assign(targets=[ast.Tuple()], value=ast.Tuple(elts=[_, _, *_] as values)):
+                node.value = ast.Name(", ".join(map(ast.unparse, values)))
 
 
 def _is_needed(name: str, modules: dict[str, ast.Module]) -> bool:
