@@ -24,9 +24,9 @@ def counts(itemsets):
 
 
 def test_readings_can_be_turned_on_in_the_default_budget(boot_flashed):
-    pico = boot_flashed("pico", **{"level.temp": "18,22"})
+    pico = boot_flashed("pico")
     with pico.connect() as device:
-        for change in ("input=readings", "columns=temp,door", "level.hum=40,60"):
+        for change in ("input=readings level.temp=18,22 columns=temp,door", "level.hum=40,60"):
             assert not device.ask(f"!set {change}", InForce).warning
         pico.feed(b"21.5,1\r\n")
         _, status = settle(pico, device)

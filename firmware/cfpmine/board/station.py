@@ -114,7 +114,11 @@ class Station:
     def _build(self, own: "Values") -> None:
         values = dict(self.store.defaults, **own)
         keywords = mining(values)
-        max_line = check_settings(support=values["support"], **keywords).max_line
+        try:
+            max_line = check_settings(support=values["support"], **keywords).max_line
+        except MemoryError:  # They may load code, for which the old miner leaves no room.
+            self.miner = self._mining = None  # type: ignore[assignment]
+            max_line = check_settings(support=values["support"], **keywords).max_line
         wiring = [values[key] for key in WIRING] + [max_line]
 
         # The budget needs one piece of heap, so all that is replaced goes first. The UART's
