@@ -40,11 +40,13 @@ class Limits:
 
     def __init__(
         self,
+        *sizes: int,
         levels: "dict[str, Any] | None" = None,
         stepped: bool = False,
         support: float | str = 1,
         **settings: "Any",
     ) -> None:
+        settings.update(zip(("window", "memory"), sizes))  # noqa: B905
         for name, default in defaults.SETTINGS.items():
             setattr(self, name, settings.pop(name, default))
         for name in settings:

@@ -41,7 +41,7 @@ class Miner:
     ) -> None:
         if "support" in settings:
             raise ValueError("support is no setting of a miner: give it to report()")
-        limits = self._limits = Limits(window=window, memory=memory, **settings)
+        limits = self._limits = Limits(window, memory, **settings)
         self._log = Events(on_event)
         self._engine = Engine(limits, self._log)
         self._room = self._engine.room

@@ -4,7 +4,7 @@ import sys
 import unittest
 
 import micropython
-from cfpmine import Miner
+from cfpmine import Miner, check_settings
 from cfpmine.board.inbox import Inbox
 from oracle import counts, table
 
@@ -27,6 +27,10 @@ class Edges(unittest.TestCase):
             for number in range(window):
                 miner.feed(f"{common} x{number % 50} y{number // 50}\n")
             self.assertEqual(miner.status()["held"], window)
+
+    def test_settings_are_checked_as_a_miner_takes_them(self):
+        self.assertEqual(check_settings(50, 4096).max_line, Miner(50, 4096).max_line)
+        self.assertRaises(ValueError, check_settings, 5000, 4096)
 
     def test_take_makes_progress_whenever_a_line_is_whole(self):
         miner = Miner(5, 4096)
