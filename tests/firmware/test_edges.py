@@ -1,5 +1,6 @@
 """The least budgets of the longest windows, and what a call may not cost or leave undone."""
 
+import gc
 import sys
 import unittest
 
@@ -27,6 +28,17 @@ class Edges(unittest.TestCase):
             for number in range(window):
                 miner.feed(f"{common} x{number % 50} y{number // 50}\n")
             self.assertEqual(miner.status()["held"], window)
+
+    @unittest.skipUnless(sys.implementation.name == "micropython", "needs a real heap")
+    def test_a_report_keeps_few_names_where_the_heap_is_shared(self):
+        miner = Miner(1000, 96 * 1024, min_free=1024)
+        miner.feed("".join(f"name{number}\n" for number in range(1000)))
+        used = []
+        for number, _ in enumerate(miner.report()):
+            if number in (0, 999):
+                gc.collect()
+                used.append(gc.mem_alloc())
+        self.assertTrue(used[1] - used[0] < 4096)
 
     def test_settings_are_checked_as_a_miner_takes_them(self):
         self.assertEqual(check_settings(50, 4096).max_line, Miner(50, 4096).max_line)

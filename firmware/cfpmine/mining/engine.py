@@ -40,6 +40,7 @@ class Engine:
         self._limits = limits
         self._passed = self._batch_start = 0  # Transactions, counted modulo a small int.
         self.heap_checked_in = -1
+        self.is_heap_scarce = ON_BOARD or limits.min_free > 0
         self.reset()
 
     def reset(self) -> None:

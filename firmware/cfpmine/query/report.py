@@ -3,7 +3,7 @@
 from micropython import const
 
 from ..errors import Inexact, StaleReport
-from ..limits import ON_BOARD, within
+from ..limits import within
 from ..support import COUNTER_MASK, min_count
 from . import cursor
 from .writer import Writer
@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from .cursor import Found, Words
     from .writer import Check
 
-_MOST_KNOWN = 32 if ON_BOARD else 4096
+_FEW_NAMES = const(32)
+_MANY_NAMES = const(4096)
 _INEXACT = const("no window is held, so no answer is exact: raise memory, or lower window")
 
 
@@ -123,12 +124,13 @@ class Report:
         block, wait = self._block, self._engine.room.wait
         start = block.kernels.ITEMSET_ITEMS
         known: dict[int, str] = {}
+        most = _FEW_NAMES if self._engine.is_heap_scarce else _MANY_NAMES
         check()
         for itemset in found:
             if not itemset:
                 wait()
                 continue
-            if len(known) > _MOST_KNOWN:
+            if len(known) > most:
                 known.clear()
             names = []
             for index in range(start, start + itemset[start - 1]):
