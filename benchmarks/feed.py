@@ -143,14 +143,23 @@ def plain(bench: Bench, workload: Workload) -> dict[str, object]:
 
 
 def afresh(race: Race) -> dict[str, object]:
-    """pyfim on windows spread evenly over the stream, by the quicker of its two miners."""
+    """The cost of each answer, as Python objects, if one is wanted after every line.
+
+    Both sides answer for the same windows, spread evenly over the stream. pyfim has the quicker
+    of its two miners.
+    """
     stream = list(race.stream.transactions())
     step = (len(stream) - race.window) // _WINDOWS_MINED_AFRESH
     windows = [stream[n * step :][: race.window] for n in range(1, _WINDOWS_MINED_AFRESH + 1)]
     seconds = min(map(mean, zip(*map(_pyfim, windows), strict=True)))
+    stops = [n * step + race.window for n in range(1, _WINDOWS_MINED_AFRESH + 1)]
+    settings = {"window": race.window, "memory": _MEMORY}
+    reading = best_of(_OTHER_RUNS, "probes.answers", race.stream, stops=stops, **settings).micros
     return race.label | {
-        "pyfim, µs a window": seconds * 1e6,
-        "Times as fast": seconds * 1e6 / race.ours.per_line,
+        "pyfim, µs": seconds * 1e6,
+        "cfpmine's line, µs": race.ours.per_line,
+        "Reading its answer, µs": reading,
+        "Times as fast": seconds * 1e6 / (race.ours.per_line + reading),
     }
 
 

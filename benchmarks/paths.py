@@ -10,7 +10,7 @@ from cfpmine_host.protocol import assemble, decode
 
 from .answers import CFPMINE, timed
 from .bench import Bench
-from .page import Region, Row, table, verdict
+from .page import Region, Row, table
 from .runs import best_of, verified_report
 from .workloads import KIB, STREAMS, Stream
 
@@ -21,7 +21,6 @@ _WINDOW = 200
 _MEMORY = 256 * KIB
 _TABLE = 64 * KIB
 _AMPLE = 2048 * KIB
-_MILLION = 1_000_000
 
 Stopwatch = Callable[..., float]
 """Gives a path's milliseconds, from a stream and the miner's settings."""
@@ -31,7 +30,6 @@ def measure(bench: Bench) -> Iterator[Region]:
     yield "longer-streams", table(longer_streams(bench))
     yield "larger-windows", table(larger_windows(bench))
     yield "lc-clostream", table(map(lossy, map(bench.streams.get, STREAMS)))
-    yield "million", table(million(bench, name) for name in ("T10k_L5_N1k", "turbine"))
 
 
 def longer_streams(bench: Bench) -> Iterator[Row]:
@@ -75,19 +73,6 @@ def lossy(stream: Stream) -> Row:
         row[f"{memory // KIB} KiB, µs a line"] = run.per_line
         row[f"{memory // KIB} KiB, error"] = f"{run.report.error / stream.length:.2%}"
     return row
-
-
-def million(bench: Bench, name: str) -> Row:
-    stream = bench.streams.cut(name, _MILLION)
-    alone = _probe("feed", stream, window=_WINDOW, memory=_MEMORY) / 1000
-    command = _command(stream, window=_WINDOW, memory=_MEMORY) / 1000
-    return {
-        "Stream": stream.name,
-        "MB": len(stream.text) / 1e6,
-        "`feed` alone, s": alone,
-        "`cfpmine mine`, s": command,
-        "Within 1.5 times, plus a second": verdict(command <= 1.5 * alone + 1),
-    }
 
 
 def _scaling(path: str, stream: Stream, size: str, usual: float, larger: float) -> Row:

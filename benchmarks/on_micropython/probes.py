@@ -58,6 +58,21 @@ def report(path: str, support: str = "1", top: int = 0, **settings: "Any") -> No
     say("figures", micros=micros)
 
 
+def answers(path: str, stops: list[int], **settings: "Any") -> None:
+    """The mean time to have every closed itemset in a list, after each of these lines."""
+    miner = Miner(**settings)
+    micros = 0
+    with open(path, "rb") as file:
+        for line in file:
+            miner.feed(line)
+            if miner.last in stops:
+                gc.collect()
+                start = ticks_us()
+                list(miner.report())
+                micros += ticks_diff(ticks_us(), start)
+    conclude(miner, micros=micros / len(stops))
+
+
 def say(kind: str, **fields: object) -> None:
     print(json.dumps(dict(fields, type=kind)))
 
