@@ -32,9 +32,13 @@ def generate() -> dict[str, str]:
                 name = module.name_in(form)
                 files[f"{name}.py"] = _text(_lines(module, form))
                 if module.apart:
-                    functions = (_function(kernel, Expansion(kernel)) for kernel in module.apart)
+                    functions = map(expanded, module.apart)
                     files[f"{name}_apart.py"] = _text(["import micropython", *functions])
     return files
+
+
+def expanded(kernel: Function) -> str:
+    return _function(kernel, Expansion(kernel))
 
 
 def _text(lines: Iterable[str]) -> str:
