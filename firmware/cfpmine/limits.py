@@ -5,7 +5,7 @@ import sys
 from micropython import const
 
 from . import defaults
-from .support import MILLION, is_count, share_of
+from .support import LARGEST_SMALL, MILLION, is_count, share_of
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -15,7 +15,6 @@ ON_BOARD = sys.platform not in ("linux", "darwin", "win32")
 
 _LEAST_MEMORY = const(3072)
 _BOARD_MIN_FREE = const(16 * 1024)
-_LARGEST = const((1 << 30) - 1)
 
 # Narrow cells reach 768 KiB of nodes and 256 KiB of lines. Wide ones take up to twice the room, so
 # they are used only in a budget that leaves them better off. Exact answers need the window more
@@ -55,7 +54,7 @@ class Limits:
         self._check_window()
         if self.min_free is None:
             self.min_free = _BOARD_MIN_FREE if ON_BOARD else 0
-        within("min_free", self.min_free, 0, _LARGEST)
+        within("min_free", self.min_free, 0, LARGEST_SMALL)
         within("max_name", self.max_name, 1, defaults.MOST_PER_LINE)
         within("max_items", self.max_items, 1, defaults.MOST_PER_LINE)
 

@@ -3,7 +3,8 @@
 from micropython import const
 
 MILLION = const(1_000_000)  # Epsilon is held in millionths.
-COUNTER_MASK = const((1 << 29) - 1)  # Counters wrap here, as a large int allocates on a board.
+LARGEST_SMALL = const((1 << 30) - 1)  # The largest int that a board holds without allocating.
+COUNTER_MASK = const(LARGEST_SMALL >> 1)  # Counters wrap here, so that two can be added.
 
 
 def share_of(share: float | str, total: int, name: str = "support") -> tuple[int, bool]:

@@ -1,6 +1,7 @@
 """The source of the hot loops. No board loads it: `make kernels` expands it into viper.
 
     records, layout     what is where in the miner's memory
+    masks, sequences    the loops that many kernels share
     parse/              text to items
     mining/             the window, the tree, addition, deletion and adjustment
     memory/             collecting garbage and moving regions

@@ -72,7 +72,7 @@ CORE = Module(
     {
         **{name: value for name, value in vars(outcomes).items() if name.isupper()},
         **_named(layout, "CFP_MINE LC_CLOSTREAM NO_TREE FIRST_REF RAW_SEEN RAW_EXPLAINED"),
-        **_named(syntax, "WIRE LISTED"),
+        **_named(syntax, "WIRE LISTED LF"),
         "CELL": CELL,
         "HEADER": _descriptor(Memory),
         "HEADER_SIZE": Memory.SIZE,
@@ -121,7 +121,9 @@ READINGS = Module("readings", _kernels_in(readings), base=LEVELS)
 INBOX = Module(
     "inbox",
     _kernels_in(sifting, copying),
-    {"SIEVE": _descriptor(Sieve), "SIEVE_SIZE": Sieve.SIZE, "SEAL_LENGTH": seal.SEAL_LENGTH},
+    {"SIEVE": _descriptor(Sieve), "SIEVE_SIZE": Sieve.SIZE}
+    | _named(seal, "SEAL_LENGTH")
+    | _named(syntax, "COMMAND_SIGN"),
     has_cells=False,
 )
 SEAL = Module("seal", _kernels_in(seal), base=INBOX, has_cells=False)

@@ -34,6 +34,9 @@ class Console(Inbox):
             self.write(_ACK)
         return count > 0
 
+    def is_at_command(self) -> bool:
+        return self.data[self.start] == self._kernels.COMMAND_SIGN  # type: ignore[no-any-return]
+
     def is_told_to_stop(self) -> bool:
         """Whether a `!stop` is among the lines that wait, or among those that have just come."""
         self.ready()

@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 
 IDLE_MS = const(5)
 
-_COMMAND_SIGN = const(33)
 _NO_MEMORY = const(b'{"type":"error","error":"memory","message":"out of heap; try again"}\n')
 
 
@@ -91,7 +90,7 @@ class Loop:
         ready = inbox.ready()
         if not ready:
             return False
-        if inbox is self._console and inbox.data[inbox.start] == _COMMAND_SIGN:
+        if inbox is self._console and self._console.is_at_command():
             self._obey()
         else:
             inbox.start = self.station.miner.take(

@@ -9,6 +9,7 @@ import os
 from micropython import const
 
 from ..defaults import MOST_MEMORY, SETTINGS
+from ..support import LARGEST_SMALL
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
 
 _VERSION = const(1)
 _LEVEL = const("level.")
-_LARGEST = const(0x3FFFFFFF)  # The largest int that a board holds without allocating.
 _LONGEST_SECONDS = const(432_000)  # Five days, as ticks_diff spans a little over six.
 
 WIRING: "Values" = {
@@ -49,7 +49,7 @@ _RANGES = {
 
 def number(name: str, text: str) -> "Any":
     """The value of a numeric setting or option. A whole number may end in k, for 1,024."""
-    low, high = _RANGES.get(name, (0, _LARGEST))
+    low, high = _RANGES.get(name, (0, LARGEST_SMALL))
     try:
         if name in ("epsilon", "period", "step"):
             value = float(text)

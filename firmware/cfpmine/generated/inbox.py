@@ -6,6 +6,7 @@ import micropython
 SIEVE = {'answers_enquiries': 536870912, 'is_checked': 536870916, 'ready': 536870920, 'end': 536870924, 'lost': 536870932}
 SIEVE_SIZE = 32
 SEAL_LENGTH = 9
+COMMAND_SIGN = 33
 
 @micropython.viper
 def sift(r1: int, r2: int, r3: int, chunk_buffer: ptr8, data_buffer: ptr8) -> int:

@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from ..limits import Limits
     from ..mining.engine import Engine
 
-_LF = const(10)
 _RAW_READINGS = ("event", "raw-readings", "message")
 _RAW_ADVICE = const("these look like readings: set input=readings and level.NAME=LOW,HIGH")
 
@@ -168,7 +167,7 @@ class Reader:
     def _read_kept(self, start: int, syntax: bytes) -> None:
         """Mine the line that fills the text region from `start` on, and drop it from there."""
         regions = self._regions
-        self._block.data[regions.text_at + regions.text_length] = _LF
+        self._block.data[regions.text_at + regions.text_length] = self._kernels.LF
         regions.text_length += 1
         at = regions.text_at + start
         stop = regions.text_at + regions.text_length

@@ -4,13 +4,11 @@ from functools import reduce
 
 from kernels.board.seal import SEAL_LENGTH, check_seal
 from kernels.board.state import Sieve
+from kernels.characters import CLOSING_BRACE, OPENING_BRACE
 from kernels.parse.syntax import COMMAND_SIGN, LF, ends_line
 from kernels.records import Bytes, kernel
 
 ENQ = 5  # On the console it is no input, but asks for an acknowledgement.
-
-_OPENING = ord("{")
-_CLOSING = ord("}")
 
 
 def _digest(digest: int, byte: int) -> int:
@@ -66,12 +64,12 @@ def _is_echo(sieve: Sieve, data: Bytes, end: int) -> int:
     All such end in a brace, which has no partner or one that `"type"` follows.
     """
     at = sieve.ready
-    if data[end - 1] != _CLOSING or not sieve.answers_enquiries or data[at] == COMMAND_SIGN:
+    if data[end - 1] != CLOSING_BRACE or not sieve.answers_enquiries or data[at] == COMMAND_SIGN:
         return False
     depth = digest = 0
     while at != end and digest != _OUR_OPENING:
         digest = _digest(digest, data[at])
-        depth += int(data[at] == _OPENING) - int(data[at] == _CLOSING)
+        depth += int(data[at] == OPENING_BRACE) - int(data[at] == CLOSING_BRACE)
         at += 1
     return depth < 0 or at != end
 

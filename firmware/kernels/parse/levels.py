@@ -5,6 +5,7 @@ one that lies on an edge. Readings are added up digit by digit. Their mean is ab
 their sum is above that many times the edge, so nothing is ever divided.
 """
 
+from kernels.characters import LETTER_E, MINUS, NOUGHT, PLUS, POINT
 from kernels.parse.sensors import DIGIT, LOWER_CASE, Place, Sensor, Table
 from kernels.records import Bytes, kernel
 
@@ -17,12 +18,6 @@ NEITHER = 2  # The truth of a number that is not 0 or 1.
 _MOST_READINGS = 1 << 23  # In one mean, so that no total passes 30 bits.
 _EXPONENT_LIMIT = 1 << 16
 
-_PLUS = ord("+")
-_MINUS = ord("-")
-_POINT = ord(".")
-_NOUGHT = ord("0")
-_EXPONENT = ord("e")
-
 
 def scan_number(table: Table, text: Bytes) -> tuple[Bytes, int, int]:
     """Where the number at `text` ends, if there is one; its first digit's power; its truth."""
@@ -30,27 +25,27 @@ def scan_number(table: Table, text: Bytes) -> tuple[Bytes, int, int]:
     power = -1
     digits = truth = 0
     whole = 1  # 0 once past the point.
-    while table.role(at) & DIGIT or (at[0] == _POINT and whole):
-        if at[0] == _POINT:
+    while table.role(at) & DIGIT or (at[0] == POINT and whole):
+        if at[0] == POINT:
             whole = 0
         else:
             digits = 1
             power += whole
-            if at[0] != _NOUGHT or (truth and whole):
-                truth = NEITHER if truth or at[0] != _NOUGHT + whole else 1
+            if at[0] != NOUGHT or (truth and whole):
+                truth = NEITHER if truth or at[0] != NOUGHT + whole else 1
         at = Bytes(at + 1)
     if not digits:
         return text, 0, 0
     exponent = 0
-    if at[0] | LOWER_CASE == _EXPONENT:
+    if at[0] | LOWER_CASE == LETTER_E:
         at, exponent = _scan_exponent(table, at)
-    if truth and (exponent or text[0] == _MINUS):
+    if truth and (exponent or text[0] == MINUS):
         truth = NEITHER
     return at, power + exponent, truth
 
 
 def _past_sign(at: Bytes) -> Bytes:
-    return Bytes(at + int(at[0] == _MINUS or at[0] == _PLUS))
+    return Bytes(at + int(at[0] == MINUS or at[0] == PLUS))
 
 
 def _scan_exponent(table: Table, end: Bytes) -> tuple[Bytes, int]:
@@ -60,9 +55,9 @@ def _scan_exponent(table: Table, end: Bytes) -> tuple[Bytes, int]:
     exponent = 0
     while table.role(at) & DIGIT:
         if exponent < _EXPONENT_LIMIT:
-            exponent = exponent * 10 + at[0] - _NOUGHT
+            exponent = exponent * 10 + at[0] - NOUGHT
         end = at = Bytes(at + 1)
-    return end, -exponent if sign[0] == _MINUS else exponent
+    return end, -exponent if sign[0] == MINUS else exponent
 
 
 def add_reading(sensor: Sensor, at: Bytes, end: Bytes, power: int) -> None:
@@ -70,10 +65,10 @@ def add_reading(sensor: Sensor, at: Bytes, end: Bytes, power: int) -> None:
     if sensor.count == _MOST_READINGS:
         return
     sensor.count += 1
-    sign = -1 if at[0] == _MINUS else 1
+    sign = -1 if at[0] == MINUS else 1
     offset = (sensor.top - NO_POWER - power) * Place.SIZE
-    while at != end and at[0] | LOWER_CASE != _EXPONENT:
-        digit = at[0] - _NOUGHT
+    while at != end and at[0] | LOWER_CASE != LETTER_E:
+        digit = at[0] - NOUGHT
         at = Bytes(at + 1)
         if digit > 0:
             last = sensor.size - Place.SIZE

@@ -1,5 +1,6 @@
 """The ItemTable: from a name to its item, and a new row for a name that has none."""
 
+from kernels.characters import COLON, OPENING_BRACE, POINT
 from kernels.layout import MASK_BITS, RAW_SEEN, Memory, Row, arrival_rank, row_cells, shape_of
 from kernels.masks import place_of
 from kernels.outcomes import LONG_NAME, NAMES_FULL, NOT_TEXT
@@ -11,9 +12,6 @@ _DELETE = 0x7F
 _PAST_CONTROLS = 0xA0
 _SURROGATES = 0xD800
 _LAST_PLANE = 0x10
-_COLON = ord(":")
-_POINT = ord(".")
-_BRACE = ord("{")
 
 
 def hash_step(digest: int, byte: int, key: int) -> int:
@@ -99,8 +97,8 @@ def new_item(memory: Memory, length: int, name: Bytes) -> int:
 
 def _looks_raw(at: Bytes) -> int:
     """As `t:2`, `t: 2`, `2.5` and `{"t"` do. Digits, spaces and quotes all precede the colon."""
-    return at[1] < _COLON and (
-        at[0] == _COLON or at[0] == _BRACE or (at[0] == _POINT and at[1] > _POINT)
+    return at[1] < COLON and (
+        at[0] == COLON or at[0] == OPENING_BRACE or (at[0] == POINT and at[1] > POINT)
     )
 
 

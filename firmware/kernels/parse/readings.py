@@ -3,6 +3,7 @@
 Only `input=readings` loads this. docs/protocol.md gives the rules from a user's side.
 """
 
+from kernels.characters import BACKSLASH, CLOSING_BRACE, EQUALS, OPENING_BRACE
 from kernels.parse.sensors import (
     ASSIGNS,
     BLANK,
@@ -28,10 +29,6 @@ from kernels.records import Bytes, kernel
 
 _GAP = END | DELIMITER | BLANK
 _STOP = _GAP | ASSIGNS
-_EQUALS = ord("=")
-_BACKSLASH = ord("\\")
-_OPENING = ord("{")  # With the bit of lower case, the square brackets are these too.
-_CLOSING = ord("}")
 _SIGN_LEAD = 0xE2  # With that bit, the first byte of the signs for degree, micro and Celsius.
 
 
@@ -43,7 +40,7 @@ def style_of(table: Table, at: Bytes) -> int:
     while not table.role(at) & END:
         role = table.role(at)
         if role & ASSIGNS and has_word:
-            return TIGHT if at[0] == _EQUALS and before != BLANK else SPACED
+            return TIGHT if at[0] == EQUALS and before != BLANK else SPACED
         if not role & ~JOINS and before & ~DIGIT:
             has_word = 1
         if role & DELIMITER:
@@ -100,9 +97,9 @@ def _read_value(table: Table, at: Bytes) -> Bytes:
     length = text_length(table, table.style, at)
     quoted = int(table.role(at) == QUOTE)
     end = Bytes(at + length)
-    if at[0] | LOWER_CASE == _OPENING:
+    if at[0] | LOWER_CASE == OPENING_BRACE:  # With that bit, a square bracket is one too.
         length = 0
-        while end[0] | LOWER_CASE != _CLOSING and not table.role(end) & END:
+        while end[0] | LOWER_CASE != CLOSING_BRACE and not table.role(end) & END:
             end = Bytes(end + 1)
         at = Bytes(end + int(table.role(end) != END))
     elif not table.role(at) & (QUOTE | DIGIT | SYMBOL) and assignment_at(table, end):
@@ -150,7 +147,7 @@ def text_length(table: Table, style: int, text: Bytes) -> int:
     if table.role(text) == QUOTE:
         at = Bytes(at + 1)
         while at[0] != text[0] and not table.role(at) & END:
-            at = Bytes(at + 1 + int(at[0] == _BACKSLASH and table.roles[at[1]] != END))
+            at = Bytes(at + 1 + int(at[0] == BACKSLASH and table.roles[at[1]] != END))
         return at - text
     stop = _GAP if table.style == COLUMNS else _STOP
     while not table.role(at) & stop or (

@@ -3,6 +3,7 @@
 Plain Python lays it out (parse/sensors.py). Places in it are in bytes from its start.
 """
 
+from kernels.characters import UNDERSCORE
 from kernels.parse.names import bytes_differ
 from kernels.parse.syntax import CR, LF, LINE_END, SEPARATOR, Syntax
 from kernels.records import Bytes, Half, Inline, Record, Shared, Word, kernel
@@ -54,7 +55,6 @@ _VOCABULARY = _LEVEL_ENDINGS + b"".join(
 SPACE = ord(" ")
 LOWER_CASE = 0x20
 NAME_GAP = CR  # It parts the names of a translation, since no line holds one.
-_UNDERSCORE = ord("_")
 
 
 class Place(Record):
@@ -138,7 +138,7 @@ def put_text(table: Table, length: int, text: Bytes) -> None:
     """Add to the translation. In a name from a line of readings, `_` takes a separator's place."""
     replaced = 0 if table.style == ITEMS else BLANK | DELIMITER
     while length and table.length != table.room:
-        table.names[table.length] = _UNDERSCORE if table.role(text) & replaced else text[0]
+        table.names[table.length] = UNDERSCORE if table.role(text) & replaced else text[0]
         table.length += 1
         text = Bytes(text + 1)
         length -= 1

@@ -1,5 +1,6 @@
 """What each byte of a line means."""
 
+from kernels.characters import MINUS
 from kernels.records import Bytes, Inline, Record
 
 # A byte that is part of a name has the kind 0.
@@ -10,7 +11,7 @@ LF = ord("\n")
 CR = ord("\r")
 COMMENT_SIGN = ord("#")
 COMMAND_SIGN = ord("!")
-EMPTY_SIGN = ord("-")
+EMPTY_SIGN = MINUS
 LIST_SEPARATOR = 0x1F
 
 

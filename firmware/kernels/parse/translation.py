@@ -4,6 +4,7 @@ A miner that has levels or readings calls read_sensors in the place of read_line
 translate on a capture, so that it gets the transactions that a board would.
 """
 
+from kernels.characters import EQUALS
 from kernels.layout import Memory
 from kernels.outcomes import COMMAND, DONE, DUE, LONG_LINE, NAMES_FULL, UNFINISHED
 from kernels.parse.readings import read_field, style_of
@@ -29,7 +30,6 @@ from kernels.parse.text import find_line_end, read_lines
 from kernels.parse.values import take_value
 from kernels.records import Bytes, kernel
 
-_EQUALS = ord("=")
 _MOST_COUNTED = 1 << 29
 
 
@@ -139,7 +139,7 @@ def _read_item(table: Table, at: Bytes, syntax: Syntax) -> Bytes:
     table.understood = 1
     name = sign = at
     while not syntax.kinds[at[0]]:
-        if at[0] == _EQUALS:
+        if at[0] == EQUALS:
             sign = at
         at = Bytes(at + 1)
     put_name(table, sign - name, name)

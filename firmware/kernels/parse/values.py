@@ -1,5 +1,6 @@
 """What a sensor's value makes of its name: `door`, `mode=eco`, `temp=mid`, or no item at all."""
 
+from kernels.characters import COMMA, LETTER_X
 from kernels.parse.levels import NEITHER, add_reading, scan_number, take_level
 from kernels.parse.sensors import (
     COLUMNS,
@@ -26,8 +27,6 @@ from kernels.records import Bytes, kernel
 _AS_WRITTEN = 0
 _NO_ITEM = OFF
 
-_COMMA = ord(",")
-_HEXADECIMAL = ord("x")
 _ENDING = len("=low")
 
 
@@ -44,7 +43,7 @@ def take_value(table: Table, length: int, text: Bytes) -> int:
     else:
         rest = _past_joined_digits(table, end)
         meaning = NO_VALUE
-        if end[0] != _HEXADECIMAL and (table.style != ITEMS or rest - text >= length):
+        if end[0] != LETTER_X and (table.style != ITEMS or rest - text >= length):
             length = rest - text
             if rest == end:
                 meaning = _number(table, sensor, text, end, power, truth)
@@ -60,7 +59,7 @@ def _past_joined_digits(table: Table, at: Bytes) -> Bytes:
 
 
 def _may_join(table: Table, at: Bytes) -> int:
-    return table.role(at) & JOINS or (at[0] == _COMMA and table.style != COLUMNS)
+    return table.role(at) & JOINS or (at[0] == COMMA and table.style != COLUMNS)
 
 
 def _word(table: Table, sensor: Sensor, length: int, text: Bytes) -> int:

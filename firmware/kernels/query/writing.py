@@ -1,5 +1,6 @@
 """Writing an itemset as JSON, straight into the caller's buffer."""
 
+from kernels.characters import BACKSLASH, COMMA, NOUGHT, QUOTATION_MARK
 from kernels.layout import Itemset, Memory, Row
 from kernels.records import Bytes, kernel
 from kernels.sequences import backwards, insert_sorted
@@ -10,10 +11,6 @@ COUNT = 2
 COUNT_MAX = 3
 
 _LONGEST_TEMPLATE = 80  # With its numbers filled in.
-_QUOTE = ord('"')
-_BACKSLASH = ord("\\")
-_COMMA = ord(",")
-_NOUGHT = ord("0")
 
 
 @kernel
@@ -52,17 +49,17 @@ def _write_names(memory: Memory, at: Bytes, itemset: Itemset) -> Bytes:
         placed += 1
     for item in backwards(itemset.items, placed):
         row = memory.row(item)
-        at = _put(at, _QUOTE)
+        at = _put(at, QUOTATION_MARK)
         name = row.name
         end = name + row.name_length
         while name != end:
             byte = name[0]
             name = Bytes(name + 1)
-            if byte == _QUOTE or byte == _BACKSLASH:
-                at = _put(at, _BACKSLASH)
+            if byte == QUOTATION_MARK or byte == BACKSLASH:
+                at = _put(at, BACKSLASH)
             at = _put(at, byte)
-        at = _put(at, _QUOTE)
-        at = _put(at, _COMMA)
+        at = _put(at, QUOTATION_MARK)
+        at = _put(at, COMMA)
     return Bytes(at - 1) if placed else at
 
 
@@ -88,6 +85,6 @@ def _write_number(at: Bytes, number: int) -> Bytes:
     digit = end
     while digit != at:
         digit = Bytes(digit - 1)
-        digit[0] = number % 10 + _NOUGHT
+        digit[0] = number % 10 + NOUGHT
         number //= 10
     return end

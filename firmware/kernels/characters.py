@@ -1,0 +1,16 @@
+"""The characters that kernels read or write, as bytes."""
+
+BACKSLASH = ord("\\")
+CLOSING_BRACE = ord("}")
+COLON = ord(":")
+COMMA = ord(",")
+EQUALS = ord("=")
+LETTER_E = ord("e")
+LETTER_X = ord("x")
+MINUS = ord("-")
+NOUGHT = ord("0")
+OPENING_BRACE = ord("{")
+PLUS = ord("+")
+POINT = ord(".")
+QUOTATION_MARK = ord('"')
+UNDERSCORE = ord("_")
