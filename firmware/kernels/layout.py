@@ -211,7 +211,7 @@ class Memory(Record):
     node_count = Shared()
 
     # mining/window.py.
-    next_slot = Shared()
+    next_slot = Word()
     held = Shared()  # The transactions in the window.
     newest_stamp = Shared()
 
@@ -226,13 +226,13 @@ class Memory(Record):
 
     # mining/addition.py.
     walks_left = Word()  # Additions to make by the walk before projection is tried again.
-    half_walked = Shared()  # Whether a walk ran out of nodes, and left some values half raised.
+    half_walked = Word()  # Whether a walk ran out of nodes, and left some values half raised.
 
     # cfpmine/mining/tree.py.
     mode = Shared()
     count_unit = Shared()  # What one transaction adds to a node's value.
 
-    # cfpmine/parse/reader.py.
+    # cfpmine/parse/reader.py. parse/translation.py raises it while a long line gathers.
     stepped = Shared()  # Whether lines gather in the draft, rather than being transactions.
 
     # mining/loading.py.
@@ -256,7 +256,7 @@ class Memory(Record):
     unreadable = Shared()  # The values that were left out.
     # the collector,
     first_link = Shared()
-    end_link = Shared()
+    end_link = Word()
     # mining/addition.py,
     sparse_projections = Word()  # How many in a row met few transactions.
     # mining/lossy.py,

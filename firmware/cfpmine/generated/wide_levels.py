@@ -7,8 +7,8 @@ from . import wide_core
 from .wide_core import find_line_end
 from .wide_core import read_lines
 wide_core.TABLE = {'names_at': 536870928, 'length': 536870940, 'understood': 536870944, 'unreadable': 536870948, 'stepped': 536870952}
-wide_core.TABLE_LAYOUT = (800, 60, (b'\r\n', b',;|{}', b' \t', b':=', b'"\'', b'0123456789', b':.-+/T', b'!%(*+-./<>?'))
-wide_core.TABLE_PARTS = ((326, b'\x02'), (329, b'\x01'), (573, b'=low=mid=high\x01low\x02mid\x03high\x04on\x04true\x04yes\x05off\x05false\x05no\x06nan\x06ovf\x06inf\x06null\x06none\x06na\x06n/a\x06err\x06unknown\x06unavailable\x07c\x07f\x07k\x07v\x07mv\x07a\x07ma\x07w\x07kw\x07kwh\x07pa\x07hpa\x07kpa\x07bar\x07mbar\x07psi\x07ppm\x07ppb\x07lx\x07lux\x07m\x07cm\x07mm\x07m/s\x07km/h\x07s\x07ms\x07hz\x07rpm\x07db\x07dbm\x07g\x07kg\x07l\x07rh\x07deg\x07degrees'))
+wide_core.TABLE_LAYOUT = (804, 64, (b'\r\n', b',;|{}', b' \t', b':=', b'"\'', b'0123456789', b':.-+/T', b'!%(*+-./<>?'))
+wide_core.TABLE_PARTS = ((330, b'\x02'), (333, b'\x01'), (577, b'=low=mid=high\x01low\x02mid\x03high\x04on\x04true\x04yes\x05off\x05false\x05no\x06nan\x06ovf\x06inf\x06null\x06none\x06na\x06n/a\x06err\x06unknown\x06unavailable\x07c\x07f\x07k\x07v\x07mv\x07a\x07ma\x07w\x07kw\x07kwh\x07pa\x07hpa\x07kpa\x07bar\x07mbar\x07psi\x07ppm\x07ppb\x07lx\x07lux\x07m\x07cm\x07mm\x07m/s\x07km/h\x07s\x07ms\x07hz\x07rpm\x07db\x07dbm\x07g\x07kg\x07l\x07rh\x07deg\x07degrees'))
 wide_core.SENSOR_KINDS = {'text': 1, 'ignore': 2, None: 0}
 wide_core.SENSOR_LAYOUT = (16, 3, 32768)
 wide_core.PLACE_LAYOUT = (268435456, 9)
@@ -43,21 +43,22 @@ def read_sensors(r1: int, r2: int, r3: int, text_buffer: ptr8, syntax_buffer: pt
             value_3 = ptr32(memory)[23]
             while 1:
                 r3 = int(translate(r1, r3, text, syntax))
-                if not ptr32(r1)[12] | ptr32(r1)[8]:
+                if not ptr32(r1)[13] | ptr32(r1)[8]:
                     r2 = 0
-                    ptr32(memory)[26] = 1
+                    ptr32(r1)[12] = 1
                     break
-                ptr32(memory)[31] = ptr32(r1)[10] | ptr32(r1)[12]
-                r2 = int(read_lines(memory, 0, ptr32(r1)[7], ptr32(r1)[4] + r1, r1 + 316))
+                ptr32(memory)[31] = ptr32(r1)[10] | ptr32(r1)[13]
+                r2 = int(read_lines(memory, 0, ptr32(r1)[7], ptr32(r1)[4] + r1, r1 + 320))
                 ptr32(memory)[31] = ptr32(r1)[10]
-                if not ptr32(memory)[26] or not ptr32(r1)[12]:
+                ptr32(r1)[12] = ptr32(memory)[26]
+                if not ptr32(r1)[12] or not ptr32(r1)[13]:
                     break
-            if not ptr32(memory)[26] or not ptr32(r1)[8]:
+            if not ptr32(r1)[12] or not ptr32(r1)[8]:
                 ptr32(draft)[0] = value
                 ptr32(draft)[4] = value_2
                 ptr32(memory)[23] = value_3
-            ptr32(r1)[12] = 0
-            if ptr32(memory)[26]:
+            ptr32(r1)[13] = 0
+            if ptr32(r1)[12]:
                 if ptr32(r1)[9] and ptr32(memory)[43] < 536870912:
                     r2 = r2 or int(ptr32(memory)[43] == 0)
                     ptr32(memory)[43] = ptr32(memory)[43] + ptr32(r1)[9]
@@ -75,7 +76,7 @@ def sum_line(r1: int, r2: int, text_buffer: ptr8, syntax_buffer: ptr8):
     ptr32(r1)[11] = ptr32(r1)[8]
     while ptr32(r1)[11]:
         r2 = int(translate(r1, r2, text, syntax))
-        if not ptr32(r1)[12]:
+        if not ptr32(r1)[13]:
             ptr32(r1)[11] = 0
 wide_core.sum_line = sum_line
 
@@ -86,25 +87,25 @@ def translate(r1: int, r2: int, text_buffer: ptr8, syntax_buffer: ptr8) -> int:
     text = int(text_buffer)
     r2 = int(syntax_buffer)
     r1 = text + r1
-    if not ptr32(table)[12]:
+    if not ptr32(table)[13]:
         ptr32(table)[8] = 0
         ptr32(table)[9] = 0
-        ptr32(table)[13] = 0
+        ptr32(table)[14] = 0
         ptr32(table)[3] = ptr32(table)[2]
-        ptr32(table)[12] = 1
+        ptr32(table)[13] = 1
         if ptr8(r2)[256]:
             if not ptr8(r1)[0] ^ 35:
                 while ptr8(r2)[ptr8(r1)[0]] ^ 2:
                     r1 = r1 + 1
             elif ptr32(table)[0] and (not (not ptr8(r1)[0] ^ 45 and (not ptr8(r2)[ptr8(r1)[1]] ^ 2))):
-                ptr32(table)[12] = int(style_of(table, r1))
+                ptr32(table)[13] = int(style_of(table, r1))
     ptr32(table)[7] = 0
     while ptr8(r2)[ptr8(r1)[0]] ^ 2 and ptr32(table)[7] < ptr32(table)[5]:
         ptr8(ptr32(table)[4] + table)[ptr32(table)[7]] = 13
         value = ptr32(table)[7] + 1
         ptr32(table)[7] = value
-        ptr32(table)[14] = value
-        if not ptr32(table)[12] ^ 1:
+        ptr32(table)[15] = value
+        if not ptr32(table)[13] ^ 1:
             if not ptr8(r2)[ptr8(r1)[0]] ^ 1:
                 ptr32(table)[7] = ptr32(table)[7] - 1
                 r1 = r1 + 1
@@ -126,19 +127,19 @@ def translate(r1: int, r2: int, text_buffer: ptr8, syntax_buffer: ptr8) -> int:
         else:
             r1 = int(read_field(table, r1)) + r1
     if not ptr8(r2)[ptr8(r1)[0]] ^ 2:
-        if not ptr32(table)[12] ^ 4 and ptr32(table)[13]:
-            if ptr32(table)[13] ^ ptr32(table)[1] or not ptr32(table)[8]:
+        if not ptr32(table)[13] ^ 4 and ptr32(table)[14]:
+            if ptr32(table)[14] ^ ptr32(table)[1] or not ptr32(table)[8]:
                 ptr32(table)[8] = 0
                 ptr32(table)[9] = 1
-        ptr32(table)[12] = 0
+        ptr32(table)[13] = 0
     value_3 = ptr32(table)[4] + table
     value_4 = ptr32(table)[7]
     while value_4 and (not ptr8(value_3)[value_4 - 1] ^ 13):
         value_4 = value_4 - 1
     if value_4:
-        ptr8(table)[572] = ptr8(r2)[256]
+        ptr8(table)[576] = ptr8(r2)[256]
     else:
-        ptr8(table)[572] = 1
+        ptr8(table)[576] = 1
     if not value_4:
         ptr8(value_3)[0] = 45
         value_4 = 1
@@ -157,7 +158,7 @@ def take_value(r1: int, r2: int, text_buffer: ptr8) -> int:
     digits = 0
     truth = 0
     whole = 1
-    while ptr8(r1 + 60)[ptr8(r2)[0]] & 32 or (not ptr8(r2)[0] ^ 46 and whole):
+    while ptr8(r1 + 64)[ptr8(r2)[0]] & 32 or (not ptr8(r2)[0] ^ 46 and whole):
         if not ptr8(r2)[0] ^ 46:
             whole = 0
         else:
@@ -179,7 +180,7 @@ def take_value(r1: int, r2: int, text_buffer: ptr8) -> int:
             sign = r2 + 1
             value = int(int(ptr8(sign)[0] == 45) or int(ptr8(sign)[0] == 43)) + sign
             exponent_2 = 0
-            while ptr8(r1 + 60)[ptr8(value)[0]] & 32:
+            while ptr8(r1 + 64)[ptr8(value)[0]] & 32:
                 if exponent_2 < 65536:
                     exponent_2 = exponent_2 * 10 + ptr8(value)[0] - 48
                 value = value + 1
@@ -194,18 +195,18 @@ def take_value(r1: int, r2: int, text_buffer: ptr8) -> int:
         if not ptr16(sensor)[4] ^ 3:
             if not meaning_3 or meaning_3 > 3:
                 meaning_3 = 6
-        elif not length or ptr8(r1 + 60)[ptr8(text)[0]] & 128:
+        elif not length or ptr8(r1 + 64)[ptr8(text)[0]] & 128:
             meaning_3 = 6
         elif meaning_3 < 4 or meaning_3 > 6:
             meaning_3 = 0
-        if meaning_3 ^ 6 and (meaning_3 or ptr32(r1)[12] ^ 4):
+        if meaning_3 ^ 6 and (meaning_3 or ptr32(r1)[13] ^ 4):
             ptr32(r1)[8] = 1
     else:
         at_3 = r2
-        while ptr8(r1 + 60)[ptr8(at_3)[0]] & 32 or ((ptr8(r1 + 60)[ptr8(at_3)[0]] & 64 or (not ptr8(at_3)[0] ^ 44 and ptr32(r1)[12] ^ 4)) and ptr8(r1 + 60)[ptr8(at_3)[1]] & 32):
+        while ptr8(r1 + 64)[ptr8(at_3)[0]] & 32 or ((ptr8(r1 + 64)[ptr8(at_3)[0]] & 64 or (not ptr8(at_3)[0] ^ 44 and ptr32(r1)[13] ^ 4)) and ptr8(r1 + 64)[ptr8(at_3)[1]] & 32):
             at_3 = at_3 + 1
         meaning_3 = 6
-        if ptr8(r2)[0] ^ 120 and (ptr32(r1)[12] ^ 1 or at_3 - text >= length):
+        if ptr8(r2)[0] ^ 120 and (ptr32(r1)[13] ^ 1 or at_3 - text >= length):
             length = at_3 - text
             if not at_3 ^ r2:
                 if not ptr16(sensor)[4] and (not truth ^ 2):
@@ -249,14 +250,14 @@ def take_value(r1: int, r2: int, text_buffer: ptr8) -> int:
         meaning_3 = 5
     r2 = length
     if meaning_3 > 4:
-        ptr32(r1)[7] = ptr32(r1)[14] - 1
+        ptr32(r1)[7] = ptr32(r1)[15] - 1
         ptr32(r1)[9] = ptr32(r1)[9] + meaning_3 - 5
     elif meaning_3 ^ 4:
         if meaning_3:
             r2 = int(meaning_3 == 3) + 4
-            text = (meaning_3 - 1) * 4 + r1 + 573
+            text = (meaning_3 - 1) * 4 + r1 + 577
         else:
-            put_text(r1, 1, r1 + 573)
+            put_text(r1, 1, r1 + 577)
         put_text(r1, r2, text)
     return length
 wide_core.take_value = take_value
@@ -292,12 +293,12 @@ wide_core.take_level = take_level
 def put_text(r1: int, r2: int, text_buffer: ptr8):
     length = r2
     r2 = int(text_buffer)
-    if not ptr32(r1)[12] ^ 1:
+    if not ptr32(r1)[13] ^ 1:
         replaced = 0
     else:
         replaced = 6
     while length and ptr32(r1)[7] ^ ptr32(r1)[6]:
-        if ptr8(r1 + 60)[ptr8(r2)[0]] & replaced:
+        if ptr8(r1 + 64)[ptr8(r2)[0]] & replaced:
             ptr8(ptr32(r1)[4] + r1)[ptr32(r1)[7]] = 95
         else:
             ptr8(ptr32(r1)[4] + r1)[ptr32(r1)[7]] = ptr8(r2)[0]
@@ -311,11 +312,11 @@ def put_name(r1: int, r2: int, text_buffer: ptr8):
     table = r1
     r1 = int(text_buffer)
     put_text(table, r2, r1)
-    name = ptr32(table)[4] + table + ptr32(table)[14]
+    name = ptr32(table)[4] + table + ptr32(table)[15]
     first = ptr32(table)[3]
     while 1:
         r2 = ptr32(table)[3] + table
-        if not ptr32(table)[7] - ptr32(table)[14] ^ ptr16(r2)[5]:
+        if not ptr32(table)[7] - ptr32(table)[15] ^ ptr16(r2)[5]:
             one = ptr16(r2)[7] + r2 + 16
             r1 = ptr16(r2)[5]
             while r1:
@@ -337,7 +338,7 @@ wide_core.put_name = put_name
 def meaning_of(r1: int, r2: int, text_buffer: ptr8) -> int:
     length = r2
     text = int(text_buffer)
-    r2 = r1 + 586
+    r2 = r1 + 590
     while ptr8(r2)[0]:
         meaning = ptr8(r2)[0]
         r1 = 0

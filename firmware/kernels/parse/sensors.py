@@ -99,6 +99,7 @@ class Table(Record):
     unreadable = Shared()  # Its values that were left out.
     stepped = Shared()  # If so, translating gives no levels, and sum_line gathers the readings.
     is_summing = Word()
+    is_taken = Word()  # Not 0 if text.py has read all of its translation.
     style = Word()
     cells = Word()
     name_at = Word()  # Where the translation of the field in hand begins.

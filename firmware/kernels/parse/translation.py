@@ -53,7 +53,7 @@ def read_sensors(memory: Memory, start: int, stop: int, text: Bytes, syntax: Syn
             outcome = NAMES_FULL
         else:
             outcome = _read_translation(memory, table, start, text, syntax)
-            if memory.cursor:
+            if table.is_taken:
                 if table.unreadable and memory.unreadable < _MOST_COUNTED:
                     outcome = outcome or int(memory.unreadable == 0) * DUE
                     memory.unreadable += table.unreadable
@@ -65,21 +65,22 @@ def read_sensors(memory: Memory, start: int, stop: int, text: Bytes, syntax: Syn
 
 
 def _read_translation(memory: Memory, table: Table, at: int, text: Bytes, syntax: Syntax) -> int:
-    """A long one gathers in the draft, part by part. The cursor is left 0 unless all was taken."""
+    """A long one gathers in the draft, part by part. If a part is not taken, none of them is."""
     draft = memory.draft
     mask, size, count = draft.mask, draft.listed, memory.draft_count
     while True:
         at = translate(table, at, text, syntax)
         if not table.style | table.understood:
             outcome = DONE
-            memory.cursor = 1
+            table.is_taken = 1
             break
         memory.stepped = table.stepped | table.style
         outcome = read_lines(memory, 0, table.length, table.names, table.syntax)
         memory.stepped = table.stepped
-        if not memory.cursor or not table.style:
+        table.is_taken = memory.cursor
+        if not table.is_taken or not table.style:
             break
-    if not memory.cursor or not table.understood:
+    if not table.is_taken or not table.understood:
         draft.mask, draft.listed, memory.draft_count = mask, size, count
     table.style = 0
     return outcome
