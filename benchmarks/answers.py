@@ -9,7 +9,7 @@ import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from cfpmine_host.bundle import defaults
+from cfpmine_host.api.budget import memory_for
 from cfpmine_host.device import open_unix_port
 from cfpmine_host.protocol import Report, assemble, decode
 
@@ -71,7 +71,7 @@ def on_cpython(stream: Stream, percent: str) -> Row:
 
 def console(stream: Stream, name: str) -> Row:
     """From sending `!report` to having its last line."""
-    whole = defaults.memory_for(stream.length, len(stream.text))
+    whole = memory_for(stream.length, len(stream.text))
     ways = {
         "Tree": ("cfp-mine", _TREE_WINDOWS[name], _TREE_MEMORY, "1"),
         "Search": ("window", stream.length, whole, f"{_PERCENTS[name]}%"),

@@ -20,12 +20,3 @@ MOST_TREE_WINDOW = 30_000  # A node's count and stamp have 16 bits, and need roo
 MOST_BOARD_WINDOW = 65_000
 MOST_MEMORY = 2_000_000_000
 MOST_PER_LINE = 1000  # Items on a line, and bytes in a name.
-
-
-def memory_for(transactions: int, text_bytes: int) -> int:
-    """A budget in which `algorithm="window"` is sure to hold a file, if any budget can.
-
-    An item takes at least two bytes of text, and five of memory. Names get room for a million.
-    """
-    names = min(20 * text_bytes, 1 << 26)
-    return min((8 << 20) + 30 * transactions + 5 * text_bytes // 2 + names, MOST_MEMORY)

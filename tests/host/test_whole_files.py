@@ -91,7 +91,7 @@ def test_a_file_that_outgrows_the_first_try_gets_the_memory_that_it_needs(varied
         return 1 << 20 if text_bytes == varied.stat().st_size else 16 << 10
 
     monkeypatch.setattr(budget, "_FIRST_TRY_TEXT", 1)
-    monkeypatch.setattr(budget.defaults, "memory_for", memory_for)
+    monkeypatch.setattr(budget, "memory_for", memory_for)
     assert mine(varied, verify=True).exact and len(tried) == 2
 
 

@@ -36,11 +36,11 @@ def budgets(source: Source, mining: Mining, window: int | None) -> list[Budget]:
     held = max(source.length, 1) if window is None else window
     if _keeps_a_tree(mining, window):
         if mining.memory is None:
-            memory += _memory_for(held, _FIRST_TRY_TEXT, source)
+            memory += _memory_for_source(held, _FIRST_TRY_TEXT, source)
         return [Budget(mining.algorithm, held, min(memory, defaults.MOST_MEMORY))]
     most = min(defaults.MOST_MEMORY, defaults.MOST_MEMORY if mining.memory is None else memory)
     texts = max(_FIRST_TRY_TEXT, int(_FIRST_TRY_SHARE * source.size)), source.size
-    memories = sorted({min(most, _memory_for(held, text, source)) for text in texts})
+    memories = sorted({min(most, _memory_for_source(held, text, source)) for text in texts})
     tries = [Budget("window", held, each) for each in memories]
     return [*tries, whole_stream] if mining.algorithm == "auto" and window is None else tries
 
@@ -61,7 +61,18 @@ def _keeps_a_tree(mining: Mining, window: int | None) -> bool:
     return window is not None and (window <= defaults.MOST_TREE_WINDOW or mining.memory is not None)
 
 
-def _memory_for(transactions: int, text_bytes: int, source: Source) -> int:
+def _memory_for_source(transactions: int, text_bytes: int, source: Source) -> int:
     if source.live:
-        return defaults.memory_for(transactions, transactions * _LIVE_LINE_BYTES)
-    return defaults.memory_for(min(transactions, source.length), min(text_bytes, source.size))
+        return memory_for(transactions, transactions * _LIVE_LINE_BYTES)
+    return memory_for(min(transactions, source.length), min(text_bytes, source.size))
+
+
+def memory_for(transactions: int, text_bytes: int) -> int:
+    """A budget in which `algorithm="window"` is sure to hold a file, if any budget can.
+
+    An item takes at least two bytes of text, and five of memory. Names get room for a million.
+    """
+    names = min(20 * text_bytes, 1 << 26)
+    needed = (8 << 20) + 30 * transactions + 5 * text_bytes // 2 + names
+    most: int = defaults.MOST_MEMORY
+    return min(needed, most)

@@ -154,6 +154,11 @@ def _hide_constants(tree: ast.Module, imported: set[str]) -> None:
         match statement:
             case ast.Assign(targets=[ast.Name(id=name)], value=ast.Call(func=ast.Name("const"))):
                 hidden.add(name)
+            case ast.Assign(targets=[ast.Name(id=name)], value=ast.Constant(int())) if (
+                name.isupper()  # defaults.py cannot say const(), since the host imports it too.
+            ):
+                statement.value = ast.Call(ast.Name("const"), [statement.value], [])
+                hidden.add(name)
     for node in ast.walk(tree):
         if isinstance(node, ast.Name) and node.id in hidden and node.id not in imported:
             node.id = f"_{node.id}"
