@@ -38,7 +38,7 @@ def files():
 
 @pytest.mark.parametrize("module", sorted(path.stem for path in SUITE.glob("test_*.py")))
 def test_module_passes(boot, files, module):
-    prelude = PRELUDE if module.startswith("test_board_") else ""
+    prelude = PRELUDE if "fake_board" in (SUITE / f"{module}.py").read_text("utf-8") else ""
     script = f"{prelude}import unittest; unittest.main({module!r})"
     printed = boot("pico", files).run(script, 1800)
     assert printed.splitlines()[-1].startswith("OK") and "Ran 0 " not in printed, printed

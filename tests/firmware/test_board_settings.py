@@ -140,38 +140,6 @@ class Files(SettingsTest):
         self.assertEqual(self.ask("!reload")["memory"], 8192)
         self.assertEqual(self.ask("!set memory=10k")["top"], 3)
 
-    def with_room_for(self, most, action):
-        real = station.Miner
-
-        def miner(**keywords):
-            if keywords["memory"] > most:
-                raise MemoryError("memory allocation failed")
-            return real(**keywords)
-
-        station.Miner = miner
-        try:
-            return action()
-        finally:
-            station.Miner = real
-
-    def test_a_stored_memory_beyond_the_heap_is_lowered_and_costs_no_other_setting(self):
-        stored = b'{"version": 1, "settings": {"memory": 16384, "window": 7, "level.t": "1,2"}}'
-        self.write("cfpmine.json", stored)
-        said = self.with_room_for(13000, self.boot)[-1]
-        self.assertEqual((said["error"], "lowered" in said["message"]), ("settings", True))
-        values = self.ask("!set")
-        self.assertEqual((values["memory"], values["window"], values["level.t"]), (12544, 7, "1,2"))
-        self.assertEqual(self.read("cfpmine.json"), stored)
-
-    def test_a_change_lowers_the_boards_memory_but_never_one_that_it_names(self):
-        self.boot()
-        self.assertEqual(
-            self.with_room_for(8000, lambda: self.ask("!set window=7"))["memory"], 7168
-        )
-        self.assertEqual(json.loads(self.read("cfpmine.json"))["settings"], {"window": 7})
-        refusal = self.with_room_for(8000, lambda: self.ask("!set memory=16k"))
-        self.assertEqual(refusal["error"], "command")
-
     def test_a_board_whose_budget_does_not_fit_keeps_its_uart(self):
         self.assertTrue("memory" in self.boot(uart=1, memory=1)[-1]["message"])
         self.receive(b"a\n")
@@ -201,6 +169,41 @@ class Files(SettingsTest):
             settings.json = json
         self.boot()
         self.assertEqual(self.ask("!set")["top"], 3)
+
+
+class SmallHeap(SettingsTest):
+    """A budget above `most` meets a MemoryError."""
+
+    def setUp(self):
+        super().setUp()
+        self.real_check, station.check_settings = station.check_settings, self.check
+        self.most = 13000
+
+    def tearDown(self):
+        station.check_settings = self.real_check
+        super().tearDown()
+
+    def check(self, **keywords):
+        if keywords["memory"] > self.most:
+            raise MemoryError("memory allocation failed")
+        return self.real_check(**keywords)
+
+    def test_a_stored_memory_is_lowered_and_costs_no_other_setting(self):
+        stored = b'{"version": 1, "settings": {"memory": 16384, "window": 7, "level.t": "1,2"}}'
+        self.write("cfpmine.json", stored)
+        said = self.boot()[-1]
+        self.assertEqual((said["error"], "lowered" in said["message"]), ("settings", True))
+        values = self.ask("!set")
+        self.assertEqual((values["memory"], values["window"], values["level.t"]), (12544, 7, "1,2"))
+        self.assertEqual(self.read("cfpmine.json"), stored)
+
+    def test_a_change_lowers_the_boards_memory_but_never_one_that_it_names(self):
+        self.boot()
+        self.most = 8000
+        values = self.ask("!set window=7")
+        self.assertEqual(values.get("memory"), 7168, values)
+        self.assertEqual(json.loads(self.read("cfpmine.json"))["settings"], {"window": 7})
+        self.assertEqual(self.ask("!set memory=16k")["error"], "command")
 
 
 if __name__ == "__main__":
