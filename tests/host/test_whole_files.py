@@ -45,6 +45,15 @@ def test_room_has_all_its_itemsets(cfpmine, data):
 
 
 @pytest.mark.filterwarnings("ignore::cfpmine_host.MiningWarning")
+@pytest.mark.parametrize("stream", ["room", "pump"])
+@pytest.mark.parametrize(("algorithm", "memory"), [("window", "64k"), ("auto", "80k")])
+def test_a_boards_budget_holds_ten_thousand_lines(data, stream, algorithm, memory):
+    path = data / f"streams/{stream}.txt"
+    found = mine(path, window=10_000, algorithm=algorithm, memory=memory, verify=True)
+    assert (found.first, found.last, found.exact) == (1, 10_000, True)
+
+
+@pytest.mark.filterwarnings("ignore::cfpmine_host.MiningWarning")
 def test_more_memory_never_gives_less(varied):
     answers = [mine(varied, memory=f"{kib}k", verify=True) for kib in (8, 16, 32, 128, 65_536)]
     assert {(each.first, each.last) for each in answers} == {(1, 3000)}
