@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _BATCH = const(128)  # The most transactions that one take() mines.
 _NO_ROOM = const(
     "the window or its closed itemsets do not fit in memory: "
-    "raise memory, lower window, or use algorithm auto"
+    "raise memory, lower window, or use algorithm auto with a window up to 30000"
 )
 
 

@@ -54,6 +54,7 @@ class Queries(unittest.TestCase):
         expected = {s: n for s, n in self.truth.items() if n >= 4 and len(s) > 3 and wanted <= s}
         for miner in self.miners:
             self.assertEqual(counts(miner.report(4, True, 0, 4, wanted)), expected)
+            self.assertEqual(counts(miner.report(4, True, 0, 8 / 2, wanted)), expected)
             self.assertEqual(counts(miner.report(1, True, containing="unseen")), {})
 
     def test_top(self):

@@ -16,6 +16,8 @@ SEAL = 9
 
 def leveled(name, levels):
     """The item for a name, or "" if it is a value that cannot be read."""
+    if "," in name:  # Only a sensor's number runs on over one.
+        return ""
     sensor, _, text = name.rpartition("=")
     if sensor not in levels:
         return name

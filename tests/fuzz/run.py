@@ -19,7 +19,7 @@ HERE = Path(__file__).resolve().parent
 sys.path += [str(FIRMWARE), str(STANDIN), str(HERE.parent / "firmware")]
 
 # These read no input, and watching their loops would halve the pace.
-UNGUIDED = [f"cfpmine.{name}" for name in ("arena", "collect", "project", "tree", "discover")]
+UNGUIDED = [f"cfpmine.generated.narrow_{name}" for name in ("tree", "search")]
 
 
 def fuzz(options):
