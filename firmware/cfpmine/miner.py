@@ -1,7 +1,5 @@
 """The Miner: what a program uses. It does no I/O."""
 
-import gc
-
 from micropython import const
 
 from .defaults import SETTINGS
@@ -176,7 +174,7 @@ class Miner:
         room, block = self._room, self._engine.block
         report = self.report(approximate=True)
         unused = self._limits.memory - block.budget
-        gc.collect()  # Or garbage would count as used heap.
+        free_heap = self._engine.free_heap()
         return {
             "type": "status",
             "algorithm": report.algorithm,
@@ -189,7 +187,7 @@ class Miner:
             "items": block.kernels.count_names(block.address),
             "memory": unused + block.size,
             "used": unused + room.regions.used(),
-            "free_heap": gc.mem_free(),  # type: ignore[attr-defined]
+            "free_heap": free_heap,
             "refused": self._reader.refused,
             "unreadable": block.state.unreadable,
             "adjustments": room.adjustments,

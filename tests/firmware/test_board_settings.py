@@ -201,7 +201,7 @@ class SmallHeap(SettingsTest):
         self.boot()
         self.most = 8000
         values = self.ask("!set window=7")
-        self.assertEqual(values.get("memory"), 7168, values)
+        self.assertEqual((values["memory"], "lowered" in values["warning"]), (7168, True))
         self.assertEqual(json.loads(self.read("cfpmine.json"))["settings"], {"window": 7})
         self.assertEqual(self.ask("!set memory=16k")["error"], "command")
 

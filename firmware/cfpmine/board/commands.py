@@ -77,6 +77,8 @@ def _configure(station: "Station", words: "list[str]", save: bool) -> "dict[str,
                 station.write_flash(lambda: station.store.save(own))
             except OSError as error:
                 raise ValueError(f"in force, but not stored: {error}") from None
+            if station.own == own:
+                station.store.fault = ""
     return _with_warning(station, dict(station.values, type="settings"))
 
 

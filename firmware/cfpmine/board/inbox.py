@@ -41,8 +41,10 @@ class Inbox:
     def ready(self) -> int:
         """Where the whole lines end, or 0. It may move them, so read `start` afterwards."""
         sieve = self.sieve
-        # Moving no more than was taken keeps the cost to one move a byte.
-        if self.start and (self.start == sieve.ready or 2 * self.start >= sieve.end):
+        # Moving no more than was taken keeps the cost to one move a byte, but a full inbox
+        # cannot wait for that.
+        is_due = self.start == sieve.ready or 2 * self.start >= sieve.end or not self.has_room()
+        if self.start and is_due:
             self._move_to(self.data)
         return sieve.ready
 

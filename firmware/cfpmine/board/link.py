@@ -47,7 +47,7 @@ class Link(Inbox):
         Large reads cost least a byte, so a few lines may wait unless they are wanted `at_once`.
         """
         size = self.uart.any()
-        if not at_once and size < self._full // 4:
+        if not at_once and size < self._full // 8:
             return
         if self._rts:
             self._read(size, size)

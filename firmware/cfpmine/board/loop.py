@@ -101,7 +101,9 @@ class Loop:
 
     def _obey(self) -> None:
         console = self._console
+        console.attend()
         console.terminal.collect()
+        console.attend()
         start = console.start
         end = console.data.find(b"\n", start)
         console.start = end + 1  # First, so that a command that fails is not tried for ever.

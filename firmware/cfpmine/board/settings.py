@@ -143,4 +143,3 @@ class Store:
                 self._damaged = False
             os.rename(path + ".new", path)
         self.saved = own
-        self.fault = ""

@@ -177,9 +177,17 @@ class Engine:
         self.heap_checked_in = heap_period()
         block, min_free = self.block, self._limits.min_free
         mem_free = gc.mem_free  # type: ignore[attr-defined]
+        self.room.wait()
         if min_free and (block.size < block.budget or mem_free() < min_free):
-            gc.collect()  # First, or the next frame might land where the block would grow.
-            self._follow_heap(mem_free() - min_free)
+            # It collects first, or the next frame might land where the block would grow.
+            self._follow_heap(self.free_heap() - min_free)
+
+    def free_heap(self) -> int:
+        """With no garbage in it. On a board that takes long enough for a fast UART to overflow."""
+        self.room.wait()
+        gc.collect()
+        self.room.wait()
+        return gc.mem_free()  # type: ignore[attr-defined,no-any-return]
 
     def _follow_heap(self, surplus: int) -> None:
         block, before = self.block, self.block.size

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     Check = Callable[[], None]
 
-_SLICE_MS = const(20)
+_SLICE_MS = const(10)
 _LARGEST_TEXT = 1024 if ON_BOARD else 16384  # It doubles up to this, or to hold an itemset.
 _now, _elapsed = time.ticks_ms, time.ticks_diff  # type: ignore[attr-defined]
 
@@ -25,7 +25,7 @@ class Writer:
 
     Those are whole itemsets, each written by the template, in which the bytes 1, 2 and 3 stand for
     its names, its count and its count_max. A long search gives what it has, if only 0 bytes, about
-    every 20 ms.
+    every 10 ms.
     """
 
     def __init__(self, block: "Block", template: bytes, found: "Found", check: "Check") -> None:
