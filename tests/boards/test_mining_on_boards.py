@@ -181,15 +181,13 @@ def test_an_endless_report_ends_by_itself_before_a_line_is_lost(boot_flashed):
 
 
 USUAL = {"baud": 115_200, "every": 1000}
-FASTEST = {"baud": 921_600, "every": 10_000}
-FASTEST_WITH_REPORTS = {"baud": 921_600, "every": 1000, "rxbuf": 8192}
+FASTEST = {"baud": 921_600, "every": 1000}
 
 
 @pytest.mark.parametrize(
     ("name", "window", "settings", "length"),
     [
         ("T10k_L5_N1k", 100, FASTEST, None),
-        ("T10k_L5_N1k", 100, FASTEST_WITH_REPORTS, None),
         ("turbine", 1000, USUAL, 2000),
         ("pump", 200, USUAL, 2000),
         pytest.param("turbine", 1000, USUAL, None, marks=pytest.mark.slow),

@@ -66,6 +66,12 @@ class PowerUp(WireTest):
         self.assertEqual(self.window(), ["kettle toaster"])
         self.assertEqual(self.ask("!status")["lost"], 1)
 
+    def test_the_default_receive_buffer_grows_with_the_baud_rate(self):
+        self.boot(uart=1)
+        self.assertEqual(self.ask("!try baud=115200")["rxbuf"], 4096)
+        self.assertEqual(self.ask("!try baud=921600")["rxbuf"], 8192)
+        self.assertEqual(self.ask("!try rxbuf=1024")["rxbuf"], 1024)
+
     def test_an_rp2040_is_interrupted_only_when_its_fifo_is_half_full(self):
         self.assertEqual(self.machine.mem32, {0x40038034: 0b010_000})
 

@@ -19,6 +19,10 @@ if TYPE_CHECKING:
 
 _COMMAND_ROOM = const(1024)  # However short the data lines are.
 
+# A garbage collection makes the loop deaf for about 30 ms, so by default rxbuf holds 90 ms.
+_BAUD_A_BYTE = const(110)
+_FAST_RXBUF = const(8192)
+
 
 class Station:
     miner: Miner
@@ -113,6 +117,8 @@ class Station:
 
     def _build(self, own: "Values") -> None:
         values = dict(self.store.defaults, **own)
+        if "rxbuf" not in own:
+            values["rxbuf"] = max(values["rxbuf"], min(values["baud"] // _BAUD_A_BYTE, _FAST_RXBUF))
         keywords = mining(values)
         try:
             max_line = check_settings(support=values["support"], **keywords).max_line
