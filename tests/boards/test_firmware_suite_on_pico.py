@@ -7,6 +7,8 @@ import pytest
 from cfpmine_host.flashing.build import build_package, compile_module
 
 SUITE = Path(__file__).parent.parent / "firmware"
+# The budgets in test_edges are larger than a Pico's whole heap.
+MODULES = sorted({path.stem for path in SUITE.glob("test_*.py")} - {"test_edges"})
 UNITTEST = Path(sys.prefix, "micropython-lib", "unittest.py")
 
 # The build joins the modules of board/ into the loop, so the tests find them there.
@@ -36,7 +38,7 @@ def files():
     return build_package("armv6m") | modules | samples
 
 
-@pytest.mark.parametrize("module", sorted(path.stem for path in SUITE.glob("test_*.py")))
+@pytest.mark.parametrize("module", MODULES)
 def test_module_passes(boot, files, module):
     prelude = PRELUDE if "fake_board" in (SUITE / f"{module}.py").read_text("utf-8") else ""
     script = f"{prelude}import unittest; unittest.main({module!r})"
