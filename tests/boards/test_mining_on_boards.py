@@ -57,6 +57,18 @@ def test_an_esp32_with_every_kernel_keeps_its_settings_in_less_memory(boot_flash
     assert 40 * 1024 <= status.memory < settings["memory"]
 
 
+@pytest.mark.parametrize("chip", ["esp32", "esp32c3"])
+def test_a_running_esp32_takes_on_every_kernel_and_keeps_its_uart(boot_flashed, chip):
+    board = boot_flashed(chip)
+    with board.connect() as device:
+        for change in ("input=readings", "level.temp=18,22", "checked=1", "checked=0"):
+            device.command(f"!try {change}")
+        board.feed(b"temp=25 door=1\n" * 5, 19_200)
+        settle(board, device)
+        [report] = verified_reports(device.command("!report"), [("door", "temp=high")] * 5)
+    assert report.last == 5
+
+
 def test_lines_from_the_uart_are_mined_exactly_in_the_boards_budget(boot, chip, flash, shell):
     board = boot(chip)
     flash(board, "--set", "every=250", "support=10%", "top=0")

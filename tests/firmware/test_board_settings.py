@@ -197,6 +197,15 @@ class SmallHeap(SettingsTest):
         self.assertEqual((values["memory"], values["window"], values["level.t"]), (12544, 7, "1,2"))
         self.assertEqual(self.read("cfpmine.json"), stored)
 
+    def test_settings_that_fit_in_no_memory_are_refused(self):
+        self.boot()
+        self.most = -1
+        station.check_settings = lambda **keywords: (
+            self.check(**keywords) if keywords["window"] == 7 else self.real_check(**keywords)
+        )
+        self.assertEqual(self.ask("!set window=7")["error"], "command")
+        self.assertNotEqual(self.ask("!set")["window"], 7)
+
     def test_a_change_lowers_the_boards_memory_but_never_one_that_it_names(self):
         self.boot()
         self.most = 8000

@@ -22,11 +22,12 @@ _FIFO = const(32)  # What an RP2040 can receive with its interrupts off.
 class Link(Inbox):
     def __init__(self, values: "Values") -> None:
         super().__init__(_CHUNK)
+        self.reserve(0)
+        # On an ESP32, a kernel would take the memory that the last UART's driver has just freed.
+        self.uart = open_uart(values)
         if values["checked"]:
             load_kernels("seal")
             self.sieve.is_checked = True
-        self.reserve(0)
-        self.uart = open_uart(values)
         self._rts = values["rts"] >= 0  # The sender waits for us, so nothing is ever lost.
         self._full: int = values["rxbuf"] - _NEARLY
         if self.uart.any():  # We have come in on the middle of a line.

@@ -1,6 +1,7 @@
 """What the settings in force describe: a miner, a sensor link, timers and a watchdog."""
 
 import gc
+import sys
 
 from micropython import const
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from .settings import Store, Values
 
 _COMMAND_ROOM = const(1024)  # However short the data lines are.
+_LEAST_WORTH_LOWERING = const(4096)  # Below this, it is the code that does not fit.
 
 # A garbage collection makes the loop deaf for about 30 ms, so by default rxbuf holds 90 ms.
 _BAUD_A_BYTE = const(110)
@@ -105,14 +107,18 @@ class Station:
 
     def _fit(self, own: "Values") -> None:
         """Run with `own`, but in less memory if the heap has too little."""
+        memory = wanted = dict(self.store.defaults, **own)["memory"]
         while True:
             try:
-                return self._build(own)
+                self._build(own)
+                break
             except Exception as error:
                 # A MemoryError and the miner's refusal of a large budget both begin so.
-                if not str(error).startswith("memory "):
+                if not str(error).startswith("memory ") or memory < _LEAST_WORTH_LOWERING:
                     raise
-            own = dict(own, memory=dict(self.store.defaults, **own)["memory"] * 7 // 8 & -4)
+            memory = memory * 7 // 8 & -4
+            own = dict(own, memory=memory)
+        if memory < wanted:
             self.store.fault = "memory was lowered to fit the heap"
 
     def _build(self, own: "Values") -> None:
@@ -120,6 +126,10 @@ class Station:
         if "rxbuf" not in own:
             values["rxbuf"] = max(values["rxbuf"], min(values["baud"] // _BAUD_A_BYTE, _FAST_RXBUF))
         keywords = mining(values)
+        # Loading this code beside a miner would grow an ESP32's heap into the kernels' memory.
+        is_new_code = self._mining and self._mining["input"] != values["input"] == "readings"
+        if is_new_code and sys.platform == "esp32":
+            self.miner = self._mining = None  # type: ignore[assignment]
         try:
             max_line = check_settings(support=values["support"], **keywords).max_line
         except MemoryError:  # They may load code, for which the old miner leaves no room.
