@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 
 _BATCH = const(128)  # The most transactions that one take() mines.
 _NO_ROOM = const(
-    "the window or its closed itemsets do not fit in memory: "
-    "raise memory, lower window, or use algorithm auto with a window up to 30000"
+    "the window or its tree does not fit: "
+    "raise memory, lower window, or use algorithm auto up to window 30000"
 )
 
 

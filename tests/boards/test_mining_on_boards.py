@@ -10,7 +10,7 @@ from cfpmine_host.verifier import check_own_window
 from emulated_board import PATIENCE
 from sensor_streams import of_type, on_wire, settle, simulated, verified_reports
 
-BUDGETS = {"pico": 128 * 1024, "esp32": 64 * 1024, "esp32c3": 64 * 1024}
+BUDGETS = {"pico": 128 * 1024, "esp32": 48 * 1024, "esp32c3": 64 * 1024}
 ITEMS = [f"i{number}" for number in range(30)]
 # Each line has all of the items but one, which makes a billion closed itemsets.
 BILLION = [tuple(item for item in ITEMS if item != absent) for absent in ITEMS]
@@ -109,10 +109,6 @@ def test_a_file_is_replayed_whole_though_its_lines_outgrow_the_console(
         assert device.settings().window == 200
 
 
-SPLIT_HEAP = pytest.mark.xfail(reason="the heap is left in pieces, so memory is lowered to 56 KiB")
-
-
-@pytest.mark.parametrize("chip", ["pico", pytest.param("esp32", marks=SPLIT_HEAP), "esp32c3"])
 def test_the_boards_budget_can_come_back_after_other_settings(boot_flashed, chip):
     with boot_flashed(chip).connect() as device:
         for window in (50, 60, 70):

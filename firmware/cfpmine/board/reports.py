@@ -19,9 +19,7 @@ if TYPE_CHECKING:
 _EXACT = const(b'{"type":"itemset","items":[\1],"count":\2}\n')
 _BOUNDED = const(b'{"type":"itemset","items":[\1],"count":\2,"count_max":\3}\n')
 _TRANSACTION = const(b'{"type":"transaction","items":[\1]}\n')
-_OVERRUN = const(
-    "the report was ended, or sensor lines would have been lost: ask for less, or raise rxbuf"
-)
+_OVERRUN = const("the report was ended to save sensor lines: ask for less, or raise rxbuf")
 
 
 def send_report(console: "Console", station: "Station", words: "list[str]") -> None:

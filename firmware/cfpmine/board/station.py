@@ -6,6 +6,7 @@ import sys
 from micropython import const
 
 from .. import Miner, check_settings
+from ..memory.loading import load_kernels
 from .hardware import Timer, claim_heap, set_watchdog
 from .link import Link
 from .settings import DEFAULTS, WIRING, mining
@@ -37,6 +38,9 @@ class Station:
         self.link: Link | None = None
         self._console = console
         self._foothold = claim_heap(dict(store.defaults, **store.saved)["memory"])
+        # Once the heap of a plain ESP32 has grown, no memory is left that can run code.
+        if sys.platform == "esp32" and sys.implementation._machine.endswith("ESP32"):
+            load_kernels("narrow_core", "narrow_readings")
         self._lost = 0
         self._watchdog: Any = None
         console.attend = self.attend

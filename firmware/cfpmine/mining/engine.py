@@ -176,9 +176,8 @@ class Engine:
     def check_heap(self) -> None:
         self.heap_checked_in = heap_period()
         block, min_free = self.block, self._limits.min_free
-        mem_free = gc.mem_free  # type: ignore[attr-defined]
         self.room.wait()
-        if min_free and (block.size < block.budget or mem_free() < min_free):
+        if min_free and (block.size < block.budget or gc.mem_free() < min_free):  # type: ignore[attr-defined]
             # It collects first, or the next frame might land where the block would grow.
             self._follow_heap(self.free_heap() - min_free)
 

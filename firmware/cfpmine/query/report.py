@@ -115,7 +115,7 @@ class Report:
         def check() -> None:
             self._check()
             if engine.search is not wanted:
-                raise StaleReport("another report was begun while this one was being read")
+                raise StaleReport("another report was begun during this one")
 
         return found, check
 
