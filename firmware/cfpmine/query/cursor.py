@@ -76,7 +76,7 @@ def itemsets(
             place = _place_among(counts, count)
             counts.insert(place, count)
             ranking.insert(place, found)
-            found = ranking.pop() if len(ranking) > top else found[:]
+            found = ranking.pop() if len(ranking) > top else new_itemset(block)
             if len(ranking) == top:
                 del counts[top:]
                 min_count = counts[-1] + 1
