@@ -9,6 +9,10 @@ from fuzz_targets import LEVELS, LIMITS, unpack, with_seals
 
 CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
 READING = re.compile(r"([+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+))(?:[eE]([+-]?[0-9]+))?")
+# A sensor's number runs on over a comma between digits, unless a later = makes it part of a name.
+JOINED_NUMBER = (
+    rb"(?![^ \t,;]*=)(?>[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?)(?:\d|[:.+/T,-](?=\d))*"
+)
 PLAIN_FIELD = rb"(tt?)(?:=|: ?| = )(-?[0-9]{1,9}(?:\.[0-9]{1,20})?)( ?C| %)?"
 PLAIN_LINE = rb"%s((, ?| |\t)%s){0,4}" % (PLAIN_FIELD, PLAIN_FIELD)
 SEAL = 9
@@ -34,12 +38,8 @@ def transaction(line, max_line, levels):
     if len(line) > max_line or line.startswith(b"!"):
         raise ValueError
     word = rb"[^ \t,;]+"
-    if levels:  # A sensor's number runs on over a comma between digits.
-        sensors = "|".join(levels).encode()
-        word = rb"(?:%s)=[+-]?\.?[0-9](?:[0-9eE:./T+-]*[0-9.],(?=[0-9]))*[^ \t,;]*|%s" % (
-            sensors,
-            word,
-        )
+    if levels:
+        word = rb"(?:%s)=%s[^ \t,;]*|%s" % ("|".join(levels).encode(), JOINED_NUMBER, word)
     words = [] if line.startswith(b"#") else re.findall(word, line)
     items = [leveled(word.decode(errors="surrogateescape"), levels) for word in words]
     names = set(filter(None, items))

@@ -15,7 +15,7 @@ LINES = [
 READINGS = [
     b"t=-1.5\nt=-1.4999999999\nt=20.000000000001\nt=2e1\nt=+.5 tt=-0\ntt=1e-99999999\nt=5.",
     "é=0.001 t=low\né=99999999.5\nt=\nt=1e\nt=.\nt=1.2.3\nt=--1\nttt=1\nt=1E+1".encode(),
-    b"t=21,5 t=nan\nt=ovf a\nt=25,1= a",
+    b"t=21,5 t=nan\nt=ovf a\nt=25,1= a\nt=5,1= a\nt=1=2,3\nt=1e,5\nt=1-2,3",
 ]
 PRINTS = [
     "\n".join(SAME).replace("temp", "t").encode(),

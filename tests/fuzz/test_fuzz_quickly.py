@@ -1,5 +1,6 @@
-"""The seeds on both interpreters, a short guided run, and proof that the checks can fail."""
+"""The seeds on both interpreters, seeded mutations of them, and proof that the checks can fail."""
 
+import random
 import subprocess
 import sys
 from pathlib import Path
@@ -26,10 +27,23 @@ def test_the_oracle_notices_a_line_read_wrongly():
         fuzz_oracle.check(b"\0\0a b\n", observe(b"\0\0ab\n"))
 
 
-def test_a_short_guided_run_finds_nothing(tmp_path):
+@pytest.mark.parametrize("seed", range(4))
+def test_spliced_seeds_pass(seed):
+    chance = random.Random(seed)
+    for _ in range(100):
+        data = bytearray(chance.choice(SEEDS)[:128])
+        for _ in range(chance.randint(1, 4)):
+            donor = chance.choice(SEEDS)
+            at, start = chance.randint(2, len(data)), chance.randrange(len(donor))
+            data[at : at + chance.randint(0, 4)] = donor[start : start + chance.randint(0, 6)]
+        fuzz_oracle.check(bytes(data), observe(bytes(data)))
+
+
+def test_the_guided_fuzzer_starts(tmp_path):
+    """It runs only the seeds, because libFuzzer's own inputs differ from run to run."""
     pytest.importorskip("atheris")
-    options = ["--inputs", "500", "--seed", "1", "--corpus", tmp_path]
+    options = ["--inputs", str(len(SEEDS)), "--corpus", tmp_path]
     command = [sys.executable, Path(__file__).with_name("run.py"), *options]
     run = subprocess.run(command, capture_output=True, errors="replace")
     assert run.returncode == 0, run.stdout + run.stderr[-4000:]
-    assert "500 inputs passed" in run.stdout
+    assert f"{len(SEEDS)} inputs passed" in run.stdout
