@@ -2,7 +2,8 @@
 
 loop
 commands, reports
-station             the miner, the link and the timers that the settings describe
+services            each loaded only when it is on; see service.py
+station, budget     the miner, the link and the timers that the settings describe
 console, link       the two inboxes
 hardware, settings
 """

@@ -4,7 +4,7 @@ from micropython import const
 
 from .. import Inexact, __version__
 from .reports import send_report
-from .settings import changed, pairs
+from .settings import SERVICES, changed, pairs
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -48,6 +48,8 @@ def _reply_to(
         return {"type": name, "token": " ".join(words)}
     elif name in ("set", "try"):
         return _configure(station, words, name == "set")
+    elif name in SERVICES:
+        return station.service(name).command(words)
     elif words:
         raise ValueError(_UNKNOWN)
     elif name == "reload":
@@ -60,7 +62,6 @@ def _reply_to(
         station.miner.adjust()
     elif name == "reset":
         station.reset()
-        return {"type": "event", "event": name}
     elif name == "help":
         return {"type": name, "commands": _HELP}
     elif name != "stop":  # If a report was in progress, it has seen this line already.

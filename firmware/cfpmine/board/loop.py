@@ -83,7 +83,12 @@ class Loop:
             station.count_lost()
             if not busy:  # Others may need heap while the sensors are quiet.
                 station.miner.check_heap()
+        self._serve()
         return busy
+
+    def _serve(self) -> None:
+        for service in self.station.services:
+            service.turn()
 
     def _take(self, inbox: "Inbox") -> bool:
         """Deal with some of the whole lines in `inbox`. Were there any?"""

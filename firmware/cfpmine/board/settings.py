@@ -21,6 +21,13 @@ _VERSION = const(1)
 _LEVEL = const("level.")
 _LONGEST_SECONDS = const(432_000)  # Five days, as ticks_diff spans a little over six.
 
+# A garbage collection makes the loop deaf for about 30 ms, so by default rxbuf holds 90 ms.
+_BAUD_A_BYTE = const(110)
+_FAST_RXBUF = const(8192)
+
+# The module of each service, by the name of the setting that turns it on and of its command.
+SERVICES: "dict[str, str]" = {}
+
 WIRING: "Values" = {
     "uart": -1,
     "baud": 115200,
@@ -117,6 +124,12 @@ class Store:
             except Exception as error:  # Whatever a file holds, the board must boot.
                 self.fault = f"{path} is damaged, and ignored: {error!r}"
                 self._damaged = path == self._path
+
+    def in_force(self, own: "Values") -> "Values":
+        values = dict(self.defaults, **own)
+        if "rxbuf" not in own:
+            values["rxbuf"] = max(values["rxbuf"], min(values["baud"] // _BAUD_A_BYTE, _FAST_RXBUF))
+        return values
 
     def _load(self, path: str) -> None:
         try:

@@ -1,15 +1,15 @@
-"""What the settings in force describe: a miner, a sensor link, timers and a watchdog."""
+"""What the settings in force describe: a miner, a sensor link, timers and services."""
 
 import gc
-import sys
 
 from micropython import const
 
 from .. import Miner, check_settings
-from ..memory.loading import load_kernels
-from .hardware import Timer, claim_heap, set_watchdog
+from ..memory.loading import load_modules
+from .budget import fit, must_load_alone, prepare_heap
+from .hardware import Timer, set_watchdog
 from .link import Link
-from .settings import DEFAULTS, WIRING, mining
+from .settings import DEFAULTS, SERVICES, WIRING, mining
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -17,14 +17,10 @@ if TYPE_CHECKING:
     from typing import Any
 
     from .console import Console
+    from .service import Service
     from .settings import Store, Values
 
 _COMMAND_ROOM = const(1024)  # However short the data lines are.
-_LEAST_WORTH_LOWERING = const(4096)  # Below this, it is the code that does not fit.
-
-# A garbage collection makes the loop deaf for about 30 ms, so by default rxbuf holds 90 ms.
-_BAUD_A_BYTE = const(110)
-_FAST_RXBUF = const(8192)
 
 
 class Station:
@@ -37,10 +33,8 @@ class Station:
         self.store = store
         self.link: Link | None = None
         self._console = console
-        self._foothold = claim_heap(dict(store.defaults, **store.saved)["memory"])
-        # Once the heap of a plain ESP32 has grown, no memory is left that can run code.
-        if sys.platform == "esp32" and sys.implementation._machine.endswith("ESP32"):
-            load_kernels("narrow_core", "narrow_readings")
+        self._foothold = prepare_heap(store.in_force(store.saved))
+        self.services: list[Service] = []
         self._lost = 0
         self._watchdog: Any = None
         console.attend = self.attend
@@ -61,11 +55,25 @@ class Station:
         self.link.drain()
         return self.link.is_filling()
 
+    def announce(self, event: "Values") -> None:
+        for service in self.services:
+            service.hear(event)
+        self._console.send(event)
+
+    def service(self, name: str) -> "Service":
+        """The one that this setting or command belongs to, which is loaded if need be."""
+        kind = load_modules("board.", SERVICES[name]).service
+        for service in self.services:
+            if type(service) is kind:
+                return service
+        self.services.append(kind(self._console, self))
+        return self.services[-1]
+
     def count_lost(self) -> int:
         """The lines lost since the miner started. Those that are news are announced."""
         link = self.link
         if link and (lines := link.sieve.lost):
-            self._console.send({"type": "event", "event": "lost", "lines": lines})
+            self.announce({"type": "event", "event": "lost", "lines": lines})
             link.sieve.lost -= lines  # Sending drains the link, which may have lost more.
             self._lost += lines
         return self._lost
@@ -85,8 +93,10 @@ class Station:
         self.miner.reset()
         self._lost = 0
         self._build(self.own)  # For the timers.
+        self.announce({"type": "event", "event": "reset"})
 
     def close(self) -> None:
+        self._stop_services()
         self._watch(False)
         self._close_link()
 
@@ -110,61 +120,68 @@ class Station:
         self._build(DEFAULTS)
 
     def _fit(self, own: "Values") -> None:
-        """Run with `own`, but in less memory if the heap has too little."""
-        memory = wanted = dict(self.store.defaults, **own)["memory"]
-        while True:
-            try:
-                self._build(own)
-                break
-            except Exception as error:
-                # A MemoryError and the miner's refusal of a large budget both begin so.
-                if not str(error).startswith("memory ") or memory < _LEAST_WORTH_LOWERING:
-                    raise
-            memory = memory * 7 // 8 & -4
-            own = dict(own, memory=memory)
-        if memory < wanted:
+        if fit(self._build, own, self.store.in_force(own)["memory"]):
             self.store.fault = "memory was lowered to fit the heap"
 
     def _build(self, own: "Values") -> None:
-        values = dict(self.store.defaults, **own)
-        if "rxbuf" not in own:
-            values["rxbuf"] = max(values["rxbuf"], min(values["baud"] // _BAUD_A_BYTE, _FAST_RXBUF))
+        values = self.store.in_force(own)
         keywords = mining(values)
-        # Loading this code beside a miner would grow an ESP32's heap into the kernels' memory.
-        is_new_code = self._mining and self._mining["input"] != values["input"] == "readings"
-        if is_new_code and sys.platform == "esp32":
-            self.miner = self._mining = None  # type: ignore[assignment]
-        try:
-            max_line = check_settings(support=values["support"], **keywords).max_line
-        except MemoryError:  # They may load code, for which the old miner leaves no room.
-            self.miner = self._mining = None  # type: ignore[assignment]
-            max_line = check_settings(support=values["support"], **keywords).max_line
+        max_line = self._check(values, keywords)
         wiring = [values[key] for key in WIRING] + [max_line]
 
         # The budget needs one piece of heap, so all that is replaced goes first. The UART's
         # driver precedes the miner, for on an ESP32 the growing heap would take its memory.
-        if keywords != self._mining:  # MicroPython's `del` would not free the miner.
-            self.miner = self._mining = None  # type: ignore[assignment]
+        if keywords != self._mining:
+            self._drop_miner()
         if wiring != self._wiring:
             self._close_link()
         gc.collect()
+        for name in SERVICES:
+            if values[name]:
+                self.service(name)
         self._console.reserve(max(max_line, _COMMAND_ROOM))
         if values["uart"] >= 0 and not self.link:
             self.link = Link(values)
         self._wiring = wiring
-        if not self._mining:
-            self.miner = Miner(on_event=self._console.send, **keywords)
+        is_new_miner = not self._mining
+        if is_new_miner:
+            self.miner = Miner(on_event=self.announce, **keywords)
             self.miner.on_wait = self._console.attend
             self._mining, self._lost = keywords, 0
         if self.link:
             self.link.reserve(max_line)
+        self._start(own, values, is_new_miner)
 
+    def _start(self, own: "Values", values: "Values", is_new_miner: bool) -> None:
+        self.values = values
+        self._watch(values["watchdog"])
+        for service in self.services:
+            service.start(is_new_miner)
         every = values["every"]
         self.until_report = every and every - self.miner.last % every
         self.period = Timer(values["period"])
         self.step = Timer(values["step"])
-        self._watch(values["watchdog"])
-        self.own, self.values = own, values
+        self.own = own
+
+    def _check(self, values: "Values", keywords: "Values") -> int:
+        """Returns the longest line. It may load code, for which the old miner may have to go."""
+        try:
+            if not (self._mining and must_load_alone(self._mining, keywords)):
+                return check_settings(support=values["support"], **keywords).max_line
+        except MemoryError:
+            if not self._mining:
+                raise
+        self._drop_miner()
+        return self._check(values, keywords)
+
+    def _drop_miner(self) -> None:
+        self._stop_services()
+        # MicroPython's `del` would not free it.
+        self.miner = self._mining = None  # type: ignore[assignment]
+
+    def _stop_services(self) -> None:
+        for service in self.services if self._mining else ():
+            service.stop()
 
     def _close_link(self) -> None:
         if self.link:

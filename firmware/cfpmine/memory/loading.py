@@ -1,4 +1,4 @@
-"""Loading the generated kernels, each module only when something needs it."""
+"""Loading kernels and other modules, each only when something needs it."""
 
 import gc
 
@@ -14,11 +14,15 @@ AMPLE_HEAP = const(1 << 20)  # In a heap with so much free, that would only cost
 
 def load_kernels(*names: str) -> "Any":
     """Returns the first module. The others are its extensions, which add their kernels to it."""
+    return load_modules("generated.", *names)
+
+
+def load_modules(package: str, *names: str) -> "Any":
     threshold = gc.threshold  # type: ignore[attr-defined]
     before = threshold()
     if gc.mem_free() < AMPLE_HEAP:  # type: ignore[attr-defined]
         threshold(_TIDY)
     try:
-        return [__import__("cfpmine.generated." + name, None, None, ["*"]) for name in names][0]
+        return [__import__("cfpmine." + package + name, None, None, ["*"]) for name in names][0]
     finally:
         threshold(before)
