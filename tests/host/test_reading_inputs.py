@@ -96,9 +96,10 @@ def test_a_dataframe(tmp_path):
 
 
 def test_lists_of_names():
-    lists = [["whole milk", 7, "whole_milk"], (), {"-", None}, {"door": 1, "pir": 0}]
+    states = {"door": 1, "pir": 0, "fan": float("nan"), "mode": "eco"}
+    lists = [["whole milk", 7, "whole_milk"], (), {"-", None}, states]
     found = read(iter(lists))
-    assert found.rows == [{"whole milk", "7", "whole_milk"}, set(), {"-"}, {"door"}]
+    assert found.rows == [{"whole milk", "7", "whole_milk"}, set(), {"-"}, {"door", "mode=eco"}]
     assert found.source.respelled and not read([["a"]]).source.respelled
     with pytest.raises(InputError, match="transaction 2"):
         read([["a"], "b c"])

@@ -1,7 +1,7 @@
 """Data whose names may hold spaces: basket files, SPMF files, and lists from a program."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import Any
 
@@ -47,15 +47,24 @@ def read_spmf(file: File, options: Options, source: Source) -> Iterator[bytes]:
 
 
 def read_lists(lists: Iterable[Any], source: Source) -> Iterator[bytes]:
-    """As in the firmware's `add`, a mapping gives the names whose values are true."""
     source.kind = "baskets"
     for number, names in enumerate(lists, 1):
         if isinstance(names, str | bytes) or not isinstance(names, Iterable):
             raise InputError(f"transaction {number} is {quoted(str(names))}, not a list of names")
-        present = filter(names.get, names) if isinstance(names, dict) else names
-        # None and NaN, which is not equal to itself, pad the short rows of an array.
-        spellings = (str(name) for name in present if name is not None and name == name)
-        yield _line(source.item(spelling) for spelling in spellings if spelling)
+        present = _active(names) if isinstance(names, Mapping) else filter(_is_given, names)
+        yield _line(source.item(spelling) for spelling in map(str, present) if spelling)
+
+
+def _active(states: Mapping[object, object]) -> Iterator[object]:
+    """As in the firmware's `add`: a name whose value is true or 1, and name=value for others."""
+    for name, value in states.items():
+        if _is_given(value) and value not in (0, ""):
+            yield name if value == 1 else f"{name}={value}"
+
+
+def _is_given(value: object) -> bool:
+    """None and NaN, which is not equal to itself, pad the short rows of an array."""
+    return value is not None and value == value
 
 
 def _line(names: Iterable[str]) -> bytes:

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from typing import cast
 
+from cfpmine_host.bundle import defaults
 from cfpmine_host.reading.files import NOT_UTF_8, File
 from cfpmine_host.reading.text import quoted
 
 EMPTY_STEP = b"-"
-USUAL_LIMITS = {"max_name": 63, "max_items": 100}
+USUAL_LIMITS = {name: cast(int, defaults.SETTINGS[name]) for name in ("max_name", "max_items")}
 
-_HIGHEST_LIMIT = 1000
+_HIGHEST_LIMIT = defaults.MOST_PER_LINE
 _SEPARATORS = b"\t,;"
 _TO_SPACES = bytes.maketrans(_SEPARATORS, b"   ")
 _ODD_START = re.compile(rb"\n[\n #!]")
