@@ -195,3 +195,10 @@ def test_fitted_edges_are_thirds_that_a_board_can_hold(readings, edges):
 def test_impossible_edges_are_refused(edges):
     with pytest.raises(InputError, match="edge"):
         Levels.parse(edges)
+
+
+@pytest.mark.parametrize("negative", ["({})", "{}-"])
+def test_a_spreadsheets_ways_to_write_a_negative(tmp_path, negative):
+    cells = [negative.format(20.5), negative.format(10.5), "0.5"]
+    found = read(tmp_path / "log.csv", "slope,door\n" + "".join(f"{cell},0\n" for cell in cells))
+    assert found.rows == [{"slope=low"}, {"slope=mid"}, {"slope=high"}]

@@ -12,6 +12,7 @@ UNIT = r"(?<=\d)(\s?[%°].?|\s[^\W\d][^\s\d]{0,5}[23]?)$|[.,]\d+([^\W\d]{1,4})$"
 NO_VALUE = "(?i)|(?-i:NA|na)|#?n/a|<na>|-?nan|null|[-?\u2013\u2014]|--+|#[a-z/0]{3,5}!|#name[?]"
 _NO_MEASUREMENT = r"(?i)na|nat|none|nil|missing|unknown|unavailable|[+-]?inf(inity)?|ovf|\."
 _GROUPED = r"[+-]?[1-9]\d{0,2}([, '\u2019])\d{3}(\1\d{3})*(\.\d+)?"
+_ACCOUNTANTS_MINUS = r"\(([\d.][^()]*)\)|([\d.][^-]*)-"
 _INVISIBLE = str.maketrans("\u00a0\u202f", "  ", "\u200b\ufeff")
 _SWAP_MARKS = str.maketrans(",.", ".,")
 
@@ -58,6 +59,8 @@ def plain_number(cell: str, decimal_comma: bool = False) -> str | None:
     cell = cell.translate(_SWAP_MARKS) if decimal_comma else cell
     if READING.fullmatch(cell):
         return cell
+    if negative := re.fullmatch(_ACCOUNTANTS_MINUS, cell):
+        return plain_number("-" + (negative[1] or negative[2]))
     grouped = re.fullmatch(_GROUPED, cell)
     return cell.replace(grouped[1], "") if grouped else None
 
