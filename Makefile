@@ -56,9 +56,11 @@ $(DEV_TOOLS): $(USER_TOOLS)
 	$(INSTALL) --editable '.[dev]'
 	@touch $@
 
-$(UNITTEST): | $(DEV_TOOLS)
+$(UNITTEST): Makefile | $(DEV_TOOLS)
 	mkdir -p $(@D)
-	$(BIN)/pipkin --dir $(@D) install --no-mp-org --no-deps micropython-unittest==0.4
+	$(BIN)/pipkin --dir $(@D) install --no-mp-org --no-deps micropython-unittest==0.4 \
+		micropython-umqtt.simple==1.3.4
+	@touch $@
 
 tests/boards/node_modules: tests/boards/package-lock.json
 	npm ci --prefix $(@D)
