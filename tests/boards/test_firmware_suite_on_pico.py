@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from cfpmine_host.flashing.build import build_package, compile_module
@@ -35,7 +36,8 @@ def files():
     samples = {
         path.relative_to(SUITE).as_posix(): path.read_bytes() for path in SUITE.rglob("*.json")
     }
-    return build_package("armv6m") | modules | samples
+    with patch("cfpmine_host.flashing.linking.shorten_names"):  # The tests use private names.
+        return build_package("armv6m") | modules | samples
 
 
 @pytest.mark.parametrize("module", MODULES)

@@ -1,5 +1,6 @@
 """The modules that a board gets must behave as the sources do."""
 
+import ast
 import json
 import subprocess
 
@@ -7,6 +8,7 @@ import pytest
 from cfpmine_host.bundle import FIRMWARE
 from cfpmine_host.flashing.build import build_package
 from cfpmine_host.flashing.linking import link
+from cfpmine_host.flashing.names import shorten_names
 
 PROGRAM = """
 import json, sys
@@ -77,3 +79,35 @@ def test_two_modules_that_define_one_name_are_not_joined(tmp_path):
         (tmp_path / name).write_text(text)
     with pytest.raises(ValueError, match="define A"):
         link({name: tmp_path / name for name in texts})
+
+
+PRIVATE_NAMES = """
+class Child(Base):
+    def total(self):
+        self._own = 100
+        return self._own + self._inherited() + self._looked_up + self._shared
+class Foreign(alias):
+    def total(self):
+        return self._from_afar
+def _helper():
+    return Child()
+child = _helper()
+result = child.total(), Foreign().total(), getattr(child, "_looked_up"), child._shared
+"""
+THEIR_BASE = """
+class Base:
+    def __init__(self):
+        self._hidden, self._looked_up, self._shared, self._from_afar = 1, 2, 4, 8
+    def _inherited(self):
+        return self._hidden
+alias = Base
+"""
+
+
+def test_only_the_names_that_nothing_else_can_see_are_shortened():
+    modules = [ast.parse(PRIVATE_NAMES), ast.parse(THEIR_BASE)]
+    shorten_names(modules)
+    text = "\n".join(map(ast.unparse, reversed(modules)))
+    exec(text, namespace := {})
+    assert namespace["result"] == (107, 8, 2, 4)
+    assert not [name for name in ("_own", "_inherited", "_hidden", "_helper") if name in text]

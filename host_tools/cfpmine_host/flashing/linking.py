@@ -12,6 +12,8 @@ from collections.abc import Iterator
 from importlib.util import resolve_name
 from pathlib import Path
 
+from cfpmine_host.flashing.names import shorten_names
+
 _GENERATED = "cfpmine.generated"
 _ROOTS = ("cfpmine", "cfpmine.board.loop", f"{_GENERATED}.narrow_core", f"{_GENERATED}.narrow_tree")
 
@@ -35,6 +37,8 @@ def link(sources: dict[str, Path]) -> dict[str, str]:
     for home, tree in modules.items():
         _check_names(home, tree)
         _hide_constants(tree, imported)
+    shorten_names(list(modules.values()))
+    for tree in modules.values():
         _bare_tuples(tree)
     return {home: ast.unparse(tree) for home, tree in modules.items() if _is_needed(home, modules)}
 
