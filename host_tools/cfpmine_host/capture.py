@@ -37,10 +37,7 @@ def read_plausible(path: str | Path) -> Iterator[Message]:
     for message in read_capture(path):
         if isinstance(message, Report):
             reported = True
-            if not all(
-                each.items and 0 < each.count <= min(each.count_max, message.span)
-                for each in message.itemsets
-            ):
+            if not message.is_plausible():
                 raise InputError(
                     f"{path} is damaged: the report at {message.last:,} cannot be true"
                 )

@@ -2,13 +2,24 @@
 
 from cfpmine_host.protocol.decoding import BROKEN_REPORT, TOO_MANY, Message, assemble, decode
 from cfpmine_host.protocol.itemsets import Itemset, ItemsetLines
-from cfpmine_host.protocol.notices import Ack, Event, Failure, InForce, Notice, Status, Sync
+from cfpmine_host.protocol.notices import (
+    Ack,
+    Alert,
+    Event,
+    Failure,
+    InForce,
+    Notice,
+    Standing,
+    Status,
+    Sync,
+)
 from cfpmine_host.protocol.reports import Question, Report
 
 __all__ = [
     "BROKEN_REPORT",
     "TOO_MANY",
     "Ack",
+    "Alert",
     "Event",
     "Failure",
     "InForce",
@@ -18,6 +29,7 @@ __all__ = [
     "Notice",
     "Question",
     "Report",
+    "Standing",
     "Status",
     "Sync",
     "assemble",

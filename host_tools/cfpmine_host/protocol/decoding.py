@@ -109,6 +109,8 @@ class _Draft:
         lines = ItemsetLines(b"".join(self._texts))
         with suppress(TypeError, ValueError):
             report = Report.from_header(self._header)
+            if report.summary and any(each.expected is None for each in lines.decoded):
+                return self.broken()
             if end.get("itemsets") == (self._count if lossless else len(lines.decoded)):
                 itemsets = lines if lossless else lines.decoded
                 return replace(report, itemsets=itemsets, transactions=self._transactions)

@@ -18,6 +18,13 @@ def typed(value: object, kind: type[T]) -> T:
     return value
 
 
+def amount(value: object) -> float:
+    """A share or an expected count, which JSON may write with or without a point."""
+    if not isinstance(value, int | float) or not 0 <= value <= sys.float_info.max:
+        raise ValueError(f"{value!r} is no amount")
+    return float(value)
+
+
 def names(value: object) -> tuple[str, ...]:
     """Interning keeps one copy of each name, and refuses whatever is not a string."""
     return tuple(map(sys.intern, typed(value, list)))

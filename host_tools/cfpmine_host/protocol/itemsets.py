@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import overload
 
-from cfpmine_host.protocol.fields import names, typed
+from cfpmine_host.protocol.fields import amount, names, typed
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +16,7 @@ class Itemset:
     items: tuple[str, ...]
     count: int
     count_max: int
+    expected: float | None = None  # in a summary: the count if the items were independent
 
 
 class ItemsetLines(Sequence[Itemset]):
@@ -33,6 +34,7 @@ class ItemsetLines(Sequence[Itemset]):
                     names(row["items"]),
                     count := typed(row["count"], int),
                     typed(row.get("count_max", count), int),
+                    amount(row["expected"]) if "expected" in row else None,
                 )
                 for row in json.loads(b"[%b]" % self.text[:-1].replace(b"\n", b","))
             ]

@@ -1,10 +1,10 @@
-"""All that the firmware says besides reports: events, failures and replies to commands."""
+"""All that the firmware says besides reports: alerts, events, failures and replies to commands."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import datetime
-from typing import TypeVar
+from typing import Self, TypeVar
 
-from cfpmine_host.protocol.fields import Fields, moment, typed
+from cfpmine_host.protocol.fields import Fields, amount, moment, names, typed
 
 _LEVEL = "level."
 T = TypeVar("T")
@@ -19,6 +19,9 @@ class Notice:
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.fields})"
+
+    def timed(self, time: datetime | None) -> Self:
+        return type(self)({**self.fields, "time": time.isoformat()}) if time else self
 
     def _get(self, name: str, kind: type[T]) -> T:
         return typed(self.fields.get(name), kind)
@@ -44,8 +47,37 @@ class Event(Notice):
         self.before = self._optional(f"{unit}_before", int)
         self.after = self._optional(f"{unit}_after", int)
 
-    def timed(self, time: datetime | None) -> "Event":
-        return Event({**self.fields, "time": time.isoformat()}) if time else self
+
+class Alert(Notice):
+    """At transaction `at`, `items` became `more` or `less` common than usual, or ceased to be."""
+
+    def __init__(self, fields: Fields) -> None:
+        super().__init__(fields)
+        self.state, self.change = self._get("state", str), self._get("change", str)
+        if self.state not in ("raised", "cleared") or self.change not in ("more", "less"):
+            raise ValueError("no such state or change")
+        self.raised = self.state == "raised"
+        self.items = names(fields.get("items"))
+        self.subject = frozenset(self.items), self.change  # the same when it is cleared
+        self.at = self._get("at", int)
+        self.time = moment(fields.get("time"))
+        self.recent = self._optional("recent", int)
+        self.share: float | None = None
+        self.usual: tuple[float, float] | None = None
+        if self.raised:
+            least, most = map(amount, self._get("usual", list))
+            self.share, self.usual = amount(fields.get("share")), (least, most)
+
+    def renamed(self, rename: Callable[[str], str]) -> "Alert":
+        return Alert({**self.fields, "items": sorted(map(rename, self.items))})
+
+
+class Standing(Notice):
+    """All the alerts that have been raised and not cleared."""
+
+    def __init__(self, fields: Fields) -> None:
+        super().__init__(fields)
+        self.alerts = [Alert(typed(each, dict)) for each in self._get("standing", list)]
 
 
 class Failure(Notice):
@@ -103,6 +135,8 @@ class Ack(Notice):
 
 
 _TYPES = {
+    "alert": Alert,
+    "alerts": Standing,
     "event": Event,
     "error": Failure,
     "status": Status,

@@ -16,7 +16,8 @@ _REQUIRED: dict[str, type] = {
 _OPTIONAL: dict[str, Callable[[Any], object]] = {
     "kind": lambda value: typed(value, str),
     "levels": lambda value: {name: typed(text, str) for name, text in typed(value, dict).items()},
-    **dict.fromkeys(["lost", "top", "min_size"], lambda value: typed(value, int)),
+    "gaps": lambda value: tuple(typed(at, int) for at in typed(value, list)),
+    **dict.fromkeys(["lost", "top", "summary", "min_size"], lambda value: typed(value, int)),
     **dict.fromkeys(["min_confidence", "min_lift"], float),
     **dict.fromkeys(["containing", "consequent", "absent"], names),
     **dict.fromkeys(["first_time", "last_time"], moment),
@@ -32,10 +33,12 @@ class Question(NamedTuple):
     top: int = 0
     min_size: int = 1
     containing: tuple[str, ...] = ()
+    summary: int = 0
 
     def command(self, wire_name: Callable[[str], str] = str) -> str:
         words = ["!report", self.support, f"top={self.top}", f"min_size={self.min_size}"]
         words += [f"containing={wire_name(name)}" for name in self.containing]
+        words += [f"summary={self.summary}"] * bool(self.summary)
         words += ["exact"] * self.exact + ["approximate"] * self.approximate
         return " ".join(words)
 
@@ -53,12 +56,14 @@ class Report:
     min_count: int
     error: int
     lost: int = 0
+    gaps: tuple[int, ...] = ()  # the transactions after which the board was off for a while
     top: int = 0
+    summary: int = 0
     min_size: int = 1
     containing: tuple[str, ...] = ()
+    kind: str = ""  # "summary", or what the host derived from the closed itemsets
 
     # The host adds these.
-    kind: str = ""  # what was derived from the closed itemsets, if anything
     min_confidence: float = 0
     min_lift: float = 0
     consequent: tuple[str, ...] = ()
@@ -95,13 +100,25 @@ class Report:
         """How many transactions the report covers."""
         return self.last - self.first + 1
 
+    def is_plausible(self) -> bool:
+        """Whether each itemset has items, and a count that the span could hold."""
+        return all(
+            each.items and 0 < each.count <= min(each.count_max, self.span)
+            for each in self.itemsets
+        )
+
     def renamed(self, rename: Callable[[str], str]) -> Self:
         """The same report, with every name passed through `rename`."""
         return replace(
             self,
             containing=tuple(map(rename, self.containing)),
             itemsets=[
-                Itemset(tuple(sorted(map(rename, each.items))), each.count, each.count_max)
+                Itemset(
+                    tuple(sorted(map(rename, each.items))),
+                    each.count,
+                    each.count_max,
+                    each.expected,
+                )
                 for each in self.itemsets
             ],
             transactions=[tuple(map(rename, items)) for items in self.transactions],
