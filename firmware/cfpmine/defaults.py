@@ -1,7 +1,6 @@
 """The miner's defaults and limits. The host tools read them from here, so it imports nothing."""
 
 ALGORITHMS = ("auto", "cfp-mine", "lc-clostream", "window")
-LEVELS = ("low", "mid", "high")
 
 SETTINGS = {
     "window": 200,

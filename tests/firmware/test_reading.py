@@ -184,7 +184,7 @@ class Levels(ReadingTest):
             self.assertRaises(ValueError, check_settings, levels={sensor: (1, 2)})
 
     def test_bad_edges(self):
-        for edges in ((2, 1), (1,), ("x", 2), ("1.000000001", 2)):
+        for edges in ((2, 1), (1,), (1, 2, 3), (1, 3, 2, 4), ("x", 2), ("1.000000001", 2)):
             self.assertRaises(ValueError, self.make, levels={"t": edges})
 
 

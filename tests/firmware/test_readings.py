@@ -49,6 +49,16 @@ class Styles(MinerTest):
         self.assertEqual([len(names) for names in self.miner.transactions()], [31])
         self.assertEqual((self.said(), self.unreadable()), (["bad-line", "unreadable"], 1))
 
+    def test_four_edges_add_below_and_above(self):
+        miner = self.make(levels={"t": "-10,-1.5,2e1,1000"})
+        miner.feed("t=-10\nt=-9.99\nt=-1.5\nt=20\nt=1000\nt=1000.0001\nt=Above\n")
+        levels = "below low low mid high above above".split()
+        self.assertEqual(self.window(), ["t=" + level for level in levels])
+        miner = self.make(levels={"t": (0, 1, 2, 3)}, stepped=True)
+        miner.feed("t=2\nt=5\n")
+        miner.end_step()
+        self.assertEqual(self.window(), ["t=above"])
+
     def test_a_column_may_be_skipped(self):
         self.make(input="readings", columns=["-", "door"]).feed("2024-03-14T10:00:00,1\n")
         self.assertEqual((self.window(), self.unreadable()), (["door"], 0))

@@ -37,7 +37,7 @@ def read_field(r1: int, field_buffer: ptr8) -> int:
     if not ptr32(r1)[13] ^ 4:
         ptr32(r1)[14] = ptr32(r1)[14] + 1
         ptr32(r1)[3] = ptr32(ptr32(r1)[3] + r1)[0]
-        put_text(r1, ptr16(ptr32(r1)[3] + r1)[5], ptr16(ptr32(r1)[3] + r1)[7] + (ptr32(r1)[3] + r1) + 16)
+        put_text(r1, ptr32(ptr32(r1)[3] + r1)[3], ptr32(ptr32(r1)[3] + r1)[6] + (ptr32(r1)[3] + r1) + 28)
         sign = 1
     else:
         roles = 142
@@ -87,7 +87,7 @@ def read_field(r1: int, field_buffer: ptr8) -> int:
                 if not length_3 or int(assignment_at(r1, end_2)):
                     break
                 will_do = int(value_end == r3) and (int(ptr8(r3)[0] != 32) if ptr32(r1)[13] ^ 3 else int(ptr8(end_2)[0] != 32) or int(ptr8(r1 + 64)[ptr8(end_2)[1]] & 15 != 0))
-                if not (will_do or (not ptr8(r1 + 64)[ptr8(unit)[0]] ^ 128 or not (ptr8(unit)[0] | 32) ^ 226) or (not int(meaning_of(r1, length_3, unit)) ^ 7)):
+                if not (will_do or (not ptr8(r1 + 64)[ptr8(unit)[0]] ^ 128 or not (ptr8(unit)[0] | 32) ^ 226) or (not int(meaning_of(r1, length_3, unit)) ^ 9)):
                     break
                 r3 = end_2
     while ptr8(r1 + 64)[ptr8(r3)[0]] & 4:

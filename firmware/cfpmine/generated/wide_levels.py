@@ -6,12 +6,21 @@ import micropython
 from . import wide_core
 from .wide_core import find_line_end
 from .wide_core import read_lines
-wide_core.TABLE = {'names_at': 536870928, 'length': 536870940, 'understood': 536870944, 'unreadable': 536870948, 'stepped': 536870952}
-wide_core.TABLE_LAYOUT = (804, 64, (b'\r\n', b',;|{}', b' \t', b':=', b'"\'', b'0123456789', b':.-+/T', b'!%(*+-./<>?'))
-wide_core.TABLE_PARTS = ((330, b'\x02'), (333, b'\x01'), (577, b'=low=mid=high\x01low\x02mid\x03high\x04on\x04true\x04yes\x05off\x05false\x05no\x06nan\x06ovf\x06inf\x06null\x06none\x06na\x06n/a\x06err\x06unknown\x06unavailable\x07c\x07f\x07k\x07v\x07mv\x07a\x07ma\x07w\x07kw\x07kwh\x07pa\x07hpa\x07kpa\x07bar\x07mbar\x07psi\x07ppm\x07ppb\x07lx\x07lux\x07m\x07cm\x07mm\x07m/s\x07km/h\x07s\x07ms\x07hz\x07rpm\x07db\x07dbm\x07g\x07kg\x07l\x07rh\x07deg\x07degrees'))
+wide_core.TABLE = {'takes_readings': 536870912, 'columns': 536870916, 'nameless_at': 536870920, 'sensor_at': 536870924, 'names_at': 536870928, 'full': 536870932, 'room': 536870936, 'length': 536870940, 'understood': 536870944, 'unreadable': 536870948, 'stepped': 536870952}
+wide_core.TABLE_SIZE = 840
+wide_core.TABLE_PARTS = ((330, b'\x02'), (333, b'\x01'), (577, b'\x06=below\x04=low  \x04=mid  \x05=high \x06=above\x01below\x02low\x03mid\x04high\x05above\x06on\x06true\x06yes\x07off\x07false\x07no\x08nan\x08ovf\x08inf\x08null\x08none\x08na\x08n/a\x08err\x08unknown\x08unavailable\tc\tf\tk\tv\tmv\ta\tma\tw\tkw\tkwh\tpa\thpa\tkpa\tbar\tmbar\tpsi\tppm\tppb\tlx\tlux\tm\tcm\tmm\tm/s\tkm/h\ts\tms\thz\trpm\tdb\tdbm\tg\tkg\tl\trh\tdeg\tdegrees'))
+wide_core.ROLES_AT = 64
+wide_core.SENSOR = {'next_at': 536870912, 'kind': 536870920, 'name_length': 536870924, 'edges': 536870928, 'top': 536870932, 'size': 536870936}
+wide_core.SENSOR_SIZE = 28
 wide_core.SENSOR_KINDS = {'text': 1, 'ignore': 2, None: 0}
-wide_core.SENSOR_LAYOUT = (16, 3, 32768)
-wide_core.PLACE_LAYOUT = (268435456, 9)
+wide_core.PLACE = {'total': 536870912}
+wide_core.PLACE_SIZE = 8
+wide_core.EDGES_AT = 4
+wide_core.LEVELLED = 3
+wide_core.ROLES = (b'\r\n', b',;|{}', b' \t', b':=', b'"\'', b'0123456789', b':.-+/T', b'!%(*+-./<>?')
+wide_core.NO_TOTAL = 268435456
+wide_core.NO_DIGIT = 9
+wide_core.NO_POWER = 32768
 
 @micropython.viper
 def read_sensors(r1: int, r2: int, r3: int, text_buffer: ptr8, syntax_buffer: ptr8) -> int:
@@ -118,7 +127,7 @@ def translate(r1: int, r2: int, text_buffer: ptr8, syntax_buffer: ptr8) -> int:
                         value_2 = r1
                     r1 = r1 + 1
                 put_name(table, value_2 - name, name)
-                if not value_2 ^ name or ptr16(ptr32(table)[3] + table)[4] < 2:
+                if not value_2 ^ name or ptr32(ptr32(table)[3] + table)[2] < 2:
                     put_text(table, r1 - value_2, value_2)
                 else:
                     r1 = int(take_value(table, r1 - value_2 - 1, value_2 + 1)) + value_2 + 1
@@ -192,28 +201,28 @@ def take_value(r1: int, r2: int, text_buffer: ptr8) -> int:
         result_2 = power + exponent_2
     if not text ^ r2 or not length:
         meaning_3 = int(meaning_of(r1, length, text))
-        if not ptr16(sensor)[4] ^ 3:
-            if not meaning_3 or meaning_3 > 3:
-                meaning_3 = 6
+        if not ptr32(sensor)[2] ^ 3:
+            if not meaning_3 or meaning_3 >= 6:
+                meaning_3 = 8
         elif not length or ptr8(r1 + 64)[ptr8(text)[0]] & 128:
-            meaning_3 = 6
-        elif meaning_3 < 4 or meaning_3 > 6:
+            meaning_3 = 8
+        elif meaning_3 < 6 or meaning_3 > 8:
             meaning_3 = 0
-        if meaning_3 ^ 6 and (meaning_3 or ptr32(r1)[13] ^ 4):
+        if meaning_3 ^ 8 and (meaning_3 or ptr32(r1)[13] ^ 4):
             ptr32(r1)[8] = 1
     else:
         at_3 = r2
         while ptr8(r1 + 64)[ptr8(at_3)[0]] & 32 or ((ptr8(r1 + 64)[ptr8(at_3)[0]] & 64 or (not ptr8(at_3)[0] ^ 44 and ptr32(r1)[13] ^ 4)) and ptr8(r1 + 64)[ptr8(at_3)[1]] & 32):
             at_3 = at_3 + 1
-        meaning_3 = 6
+        meaning_3 = 8
         if ptr8(r2)[0] ^ 120 and (ptr32(r1)[13] ^ 1 or at_3 - text >= length):
             length = at_3 - text
             if not at_3 ^ r2:
-                if not ptr16(sensor)[4] and (not truth ^ 2):
-                    meaning_3 = 6
+                if not ptr32(sensor)[2] and (not truth ^ 2):
+                    meaning_3 = 8
                 else:
-                    if not ptr16(sensor)[4] ^ 3:
-                        meaning_3 = 5
+                    if not ptr32(sensor)[2] ^ 3:
+                        meaning_3 = 7
                         if not ptr32(r1)[11] ^ ptr32(r1)[10]:
                             at_4 = text
                             if ptr32(sensor)[1] ^ 8388608:
@@ -222,43 +231,44 @@ def take_value(r1: int, r2: int, text_buffer: ptr8) -> int:
                                     sign_2 = -1
                                 else:
                                     sign_2 = 1
-                                offset = (ptr16(sensor)[6] - result_2 - 32768) * 8
+                                offset = (ptr32(sensor)[5] - result_2 - 32768) * 8
                                 while at_4 ^ r2 and (ptr8(at_4)[0] | 32) ^ 101:
                                     digit = ptr8(at_4)[0] - 48
                                     at_4 = at_4 + 1
                                     if digit > 0:
-                                        last = ptr16(sensor)[7] - 8
+                                        last = ptr32(sensor)[6] - 8
                                         if offset > last:
                                             nearest = last
                                         elif offset > 0:
                                             nearest = offset
                                         else:
                                             nearest = 0
-                                        ptr32(sensor + nearest)[4] = ptr32(sensor + nearest)[4] + sign_2 * digit
+                                        ptr32(sensor + nearest)[7] = ptr32(sensor + nearest)[7] + sign_2 * digit
                                         if offset < 0 or not nearest ^ last:
                                             break
                                     if digit >= 0:
                                         offset = offset + 8
                         if not ptr32(r1)[10]:
                             meaning_3 = int(take_level(sensor))
-                    elif not ptr16(sensor)[4] ^ 1:
+                    elif not ptr32(sensor)[2] ^ 1:
                         meaning_3 = 0
                     else:
-                        meaning_3 = 0 - truth + 5
+                        meaning_3 = 0 - truth + 7
                     ptr32(r1)[8] = 1
-    if not ptr16(sensor)[4] ^ 2:
-        meaning_3 = 5
-    r2 = length
-    if meaning_3 > 4:
+    if not ptr32(sensor)[2] ^ 2:
+        meaning_3 = 7
+    length_2 = length
+    if meaning_3 > 6:
         ptr32(r1)[7] = ptr32(r1)[15] - 1
-        ptr32(r1)[9] = ptr32(r1)[9] + meaning_3 - 5
-    elif meaning_3 ^ 4:
+        ptr32(r1)[9] = ptr32(r1)[9] + meaning_3 - 7
+    elif meaning_3 ^ 6:
         if meaning_3:
-            r2 = int(meaning_3 == 3) + 4
-            text = (meaning_3 - 1) * 4 + r1 + 577
+            r2 = (meaning_3 - 1) * 7 + r1 + 577
+            length_2 = ptr8(r2)[0]
+            text = r2 + 1
         else:
-            put_text(r1, 1, r1 + 577)
-        put_text(r1, r2, text)
+            put_text(r1, 1, r1 + 578)
+        put_text(r1, length_2, text)
     return length
 wide_core.take_value = take_value
 
@@ -270,20 +280,20 @@ def take_level(r1: int) -> int:
     r3 = ptr32(sensor)[1]
     if not r3:
         return 0
-    level = 1
-    edge = 2
+    edge = ptr32(sensor)[4]
+    level = 0 - (edge >> 1) + 3
     while edge:
         edge = edge - 1
         r2 = 0
-        r1 = sensor + 16
-        value_2 = ptr16(sensor)[7] + sensor + 16
+        r1 = sensor + 28
+        value_2 = ptr32(sensor)[6] + sensor + 28
         while value_2 ^ r1 and r3 * 2 >= r2 and (r3 * -2 <= r2):
             r2 = r2 * 10 + ptr32(r1)[0] - (ptr8(r1 + 4)[edge] - 9) * r3 - 268435456
             r1 = r1 + 8
         level = int(r2 > 0) + level
     ptr32(sensor)[1] = 0
-    r1 = sensor + 16
-    while ptr16(sensor)[7] + sensor + 16 ^ r1:
+    r1 = sensor + 28
+    while ptr32(sensor)[6] + sensor + 28 ^ r1:
         ptr32(r1)[0] = 268435456
         r1 = r1 + 8
     return level
@@ -316,9 +326,9 @@ def put_name(r1: int, r2: int, text_buffer: ptr8):
     first = ptr32(table)[3]
     while 1:
         r2 = ptr32(table)[3] + table
-        if not ptr32(table)[7] - ptr32(table)[15] ^ ptr16(r2)[5]:
-            one = ptr16(r2)[7] + r2 + 16
-            r1 = ptr16(r2)[5]
+        if not ptr32(table)[7] - ptr32(table)[15] ^ ptr32(r2)[3]:
+            one = ptr32(r2)[6] + r2 + 28
+            r1 = ptr32(r2)[3]
             while r1:
                 r1 = r1 - 1
                 if ptr8(one)[r1] ^ ptr8(name)[r1]:
@@ -338,7 +348,7 @@ wide_core.put_name = put_name
 def meaning_of(r1: int, r2: int, text_buffer: ptr8) -> int:
     length = r2
     text = int(text_buffer)
-    r2 = r1 + 590
+    r2 = r1 + 612
     while ptr8(r2)[0]:
         meaning = ptr8(r2)[0]
         r1 = 0

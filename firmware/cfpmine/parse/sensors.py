@@ -1,11 +1,11 @@
 """The sensor table, from the settings. Only a miner with levels or readings loads this."""
 
 import gc
-import struct
 
+import uctypes
 from micropython import const
 
-from ..defaults import LEVELS, MOST_PER_LINE
+from ..defaults import MOST_PER_LINE
 from ..limits import ON_BOARD, within
 from ..memory.loading import load_kernels
 
@@ -22,6 +22,7 @@ _PLACES_BELOW = const(5)
 _EDGE_DIGITS = const(8)
 _LARGEST_POWER = const(400)
 
+_LEVELS = const("below low mid high above")
 _NO_EDGES = (None, "text", "ignore")
 _FULL = const(128)
 
@@ -47,9 +48,9 @@ class Sensors:
         self._names = [""] * len(self._order)
         last = "narrow_readings" if self.takes_readings else "narrow_levels"
         self.kernels = load_kernels("narrow_core", last)
-        self.size = self.kernels.TABLE_LAYOUT[0] + _names_size(_FULL, max_name)
+        self.size = self.kernels.TABLE_SIZE + _names_size(_FULL, max_name)
         for name in self._order:
-            self.size += len(self._sensor(name, 0, None))
+            self.size += len(self._sensor(name, None))
             _tidy()
 
     def budget(self, memory: int) -> int:
@@ -70,27 +71,29 @@ class Sensors:
 
     def table(self, full: int = _FULL, others: "str | None" = None) -> bytearray:
         """A translation pauses at `full` bytes. `others` is for sensors with no level setting."""
-        first, roles_at, roles = self.kernels.TABLE_LAYOUT
+        kernels = self.kernels
         names_at = self.size - _names_size(_FULL, self._max_name)
-        table = bytearray(names_at + _names_size(full, self._max_name))
-        for bit, members in enumerate(roles):
+        data = bytearray(names_at + _names_size(full, self._max_name))
+        for bit, members in enumerate(kernels.ROLES):
             for byte in members:
-                table[roles_at + byte] |= 1 << bit
-        for at, content in self.kernels.TABLE_PARTS:
-            table[at : at + len(content)] = content
-        self._means, at = [], first
+                data[kernels.ROLES_AT + byte] |= 1 << bit
+        for at, content in kernels.TABLE_PARTS:
+            data[at : at + len(content)] = content
+        self._means, at = [], kernels.TABLE_SIZE
         for name in self._order:
-            sensor, last = self._sensor(name, at, others), at
+            sensor, last = self._sensor(name, others), at
             at += len(sensor)
-            table[last:at] = sensor
+            data[last:at] = sensor
+            following = at if at < names_at else kernels.TABLE_SIZE
+            _fields(data, last, kernels.SENSOR).next_at = following
             _tidy()
             if self._levels.get(name) not in _NO_EDGES:
-                self._means.append((last, [""] + [f"{name}={level}" for level in LEVELS]))
-        struct.pack_into("<I", table, last, first)
-        room = full + self._max_name + 2
-        settings = (self.takes_readings, len(self._columns), first, first, names_at, full, room)
-        struct.pack_into("<7I", table, 0, *settings)
-        return table
+                self._means.append((last, [""] + [f"{name}={level}" for level in _LEVELS.split()]))
+        table = _fields(data, 0, kernels.TABLE)
+        table.takes_readings, table.columns = self.takes_readings, len(self._columns)
+        table.nameless_at = table.sensor_at = kernels.TABLE_SIZE
+        table.names_at, table.full, table.room = names_at, full, full + self._max_name + 2
+        return data
 
     def step_levels(self, address: int) -> "list[str]":
         """The item for each sensor's mean in the table at `address`, or "" if it has none."""
@@ -99,42 +102,48 @@ class Sensors:
             self._names[index] = names[self.kernels.take_level(address + at)]
         return self._names
 
-    def _sensor(self, name: str, at: int, others: "str | None") -> bytes:
+    def _sensor(self, name: str, others: "str | None") -> bytearray:
         if any(each < " " or "\x7f" <= each < "\xa0" for each in name):
             raise ValueError("a sensor's name cannot hold a control character")
         kernels, text = self.kernels, name.encode()
-        within(f"max_name, for {name},", self._max_name, len(text) + 5 * bool(name), MOST_PER_LINE)
-        size, kind, no_power = kernels.SENSOR_LAYOUT
-        edges: Any = "ignore" if name == "-" else self._levels.get(name, others)
-        top, places = 0, b""
-        if edges in _NO_EDGES:
-            kind = kernels.SENSOR_KINDS[edges]
-        else:
-            edges = edges.split(",") if isinstance(edges, str) else edges
-            top, places = self._places(name, edges)
-        rest = places + text + bytes(-len(text) & 3)
-        following = at + size + len(rest)
-        head = (following, 0, kind, len(text), no_power + top, len(places))
-        return struct.pack("<IIHHHH", *head) + rest
+        given: Any = "ignore" if name == "-" else self._levels.get(name, others)
+        bottom, edges = (0, []) if given in _NO_EDGES else _edges(name, given)
+        longest = name and name + ("=above" if len(edges) > 2 else "=high")
+        within(f"max_name, for {name},", self._max_name, len(longest.encode()), MOST_PER_LINE)
+        places = 0
+        if edges:
+            places = max(len(str(max(-edges[0], edges[-1]))), _PLACES_BELOW + 1) + _PLACES_ABOVE
+        size = places * kernels.PLACE_SIZE
+        data = bytearray(kernels.SENSOR_SIZE + size) + text + bytes(-len(text) & 3)
+        sensor = _fields(data, 0, kernels.SENSOR)
+        sensor.kind = kernels.LEVELLED if edges else kernels.SENSOR_KINDS[given]
+        sensor.name_length, sensor.edges, sensor.size = len(text), len(edges), size
+        sensor.top = kernels.NO_POWER + bottom + places - 1
+        for place in range(places):
+            at = kernels.SENSOR_SIZE + place * kernels.PLACE_SIZE
+            _fields(data, at, kernels.PLACE).total = kernels.NO_TOTAL
+            for index, edge in enumerate(edges):
+                digit = abs(edge) // 10 ** (places - 1 - place) % 10 * (-1 if edge < 0 else 1)
+                data[at + kernels.EDGES_AT + index] = kernels.NO_DIGIT + digit
+        return data
 
-    def _places(self, name: str, edges: "Sequence[object]") -> "tuple[int, bytes]":
-        """The power of ten of the first place, and all the places."""
-        try:
-            numbers = [_decimal(edge) for edge in edges]
-            bottom = min(power for _, power in numbers) - _PLACES_BELOW
-            low, high = [digits * 10 ** (power - bottom) for digits, power in numbers]
-            if low > high or not name:
-                raise ValueError
-        except ValueError:
-            advice = "two rising edges of at most 8 digits each, such as 18.5,22"
-            raise ValueError(f"{name} needs {advice}; or text, or ignore") from None
-        count = max(len(str(max(-low, high))), _PLACES_BELOW + 1) + _PLACES_ABOVE
-        no_total, no_digit = self.kernels.PLACE_LAYOUT
-        places = bytearray(struct.pack("<II", no_total, 0) * count)
-        for index, edge in enumerate((low, high)):
-            for place, digit in enumerate(("0" * count + str(abs(edge))).encode()[-count:]):
-                places[8 * place + 4 + index] = no_digit + (digit & 15) * (-1 if edge < 0 else 1)
-        return bottom + count - 1, bytes(places)
+
+def _fields(data: bytearray, at: int, descriptor: "dict[str, int]") -> "Any":
+    return uctypes.struct(uctypes.addressof(data) + at, descriptor)
+
+
+def _edges(name: str, given: "Sequence[object]") -> "tuple[int, list[int]]":
+    """The power of ten of a sensor's last place, and its edges in that unit."""
+    try:
+        numbers = [_decimal(edge) for edge in (given.split(",") if type(given) is str else given)]
+        bottom = min(power for _, power in numbers) - _PLACES_BELOW
+        edges = [digits * 10 ** (power - bottom) for digits, power in numbers]
+        if name and len(edges) in (2, 4) and edges == sorted(edges):
+            return bottom, edges
+    except ValueError:
+        pass
+    advice = "two rising edges of at most 8 digits each, such as 18.5,22, or four"
+    raise ValueError(f"{name} needs {advice}; or text, or ignore")
 
 
 def _tidy() -> None:

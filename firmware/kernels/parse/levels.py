@@ -1,12 +1,14 @@
 """Numbers to levels: a reading of 21.5, or the mean of a step's readings, is low, mid or high.
 
+With four edges, as a baseline has, it may also be below or above.
+
 Numbers are the decimals that they spell, never floats, so that every board and the host agree on
 one that lies on an edge. Readings are added up digit by digit. Their mean is above an edge if
 their sum is above that many times the edge, so nothing is ever divided.
 """
 
 from kernels.characters import LETTER_E, MINUS, NOUGHT, PLUS, POINT
-from kernels.parse.sensors import DIGIT, LOWER_CASE, Place, Sensor, Table
+from kernels.parse.sensors import DIGIT, LOWER_CASE, MID, Place, Sensor, Table
 from kernels.records import Bytes, kernel
 
 # Fields have no sign, so these stand for 0 in a total, in an edge's digit and in a power of ten.
@@ -82,12 +84,12 @@ def add_reading(sensor: Sensor, at: Bytes, end: Bytes, power: int) -> None:
 
 @kernel
 def take_level(sensor: Sensor) -> int:
-    """1, 2 or 3 for the mean of the readings so far, which are then forgotten; 0 for none."""
+    """The level of the mean of the readings so far, which are then forgotten; 0 for none."""
     count = sensor.count
     if not count:
         return 0
-    level = 1
-    edge = 2
+    edge = sensor.edges
+    level = MID - (edge >> 1)
     while edge:
         edge -= 1
         excess = _excess(sensor, edge, count)

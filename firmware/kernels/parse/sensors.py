@@ -6,7 +6,7 @@ Plain Python lays it out (parse/sensors.py). Places in it are in bytes from its 
 from kernels.characters import UNDERSCORE
 from kernels.parse.names import bytes_differ
 from kernels.parse.syntax import CR, LF, LINE_END, SEPARATOR, Syntax
-from kernels.records import Bytes, Half, Inline, Record, Shared, Word, kernel
+from kernels.records import Bytes, Inline, Record, Shared, Word, kernel
 
 # What a sensor's numbers become: on and off, themselves, nothing, or levels.
 SWITCH = 0
@@ -31,23 +31,22 @@ JOINS = 64  # Between digits it makes them a time, a date or an address.
 SYMBOL = 128
 ROLES = (b"\r\n", b",;|{}", b" \t", b":=", b"\"'", b"0123456789", b":.-+/T", b"!%(*+-./<>?")
 
-# What a word means. The first three are the levels.
-HIGH = 3
-ON = 4
-OFF = 5
-NO_VALUE = 6
-UNIT = 7
-_WORDS = {
-    1: "low",
-    2: "mid",
-    HIGH: "high",
+# What a word means. The first five are the levels.
+_LEVELS = ("below", "low", "mid", "high", "above")
+MID = 3
+ON = 6
+OFF = 7
+NO_VALUE = 8
+UNIT = 9
+_WORDS = dict(enumerate(_LEVELS, 1)) | {
     ON: "on true yes",
     OFF: "off false no",
     NO_VALUE: "nan ovf inf null none na n/a err unknown unavailable",
     UNIT: "c f k v mv a ma w kw kwh pa hpa kpa bar mbar psi ppm ppb lx lux m cm mm m/s km/h s ms "
     "hz rpm db dbm g kg l rh deg degrees",
 }
-_LEVEL_ENDINGS = b"=low=mid=high"
+ENDING_SIZE = 7  # Each level's ending is its length, an equals sign and its word.
+_LEVEL_ENDINGS = "".join(f"{len(word) + 1:c}={word:5}" for word in _LEVELS).encode()
 _VOCABULARY = _LEVEL_ENDINGS + b"".join(
     bytes([meaning]) + word.encode() for meaning, words in _WORDS.items() for word in words.split()
 )
@@ -60,19 +59,20 @@ NAME_GAP = CR  # It parts the names of a translation, since no line holds one.
 class Place(Record):
     """One decimal place of a sensor. Each number is stored about the middle of its field."""
 
-    total = Word()  # Of the readings' digits in this place, with their signs and with no carry.
-    edges = Inline(Bytes, 4)  # The two edges' digits.
+    total = Shared()  # Of the readings' digits in this place, with their signs and with no carry.
+    edges = Inline(Bytes, 4)  # The digit of each of the sensor's edges.
 
 
 class Sensor(Record):
     """Its places follow, from the highest, and then its name. The sensors form a ring."""
 
-    next_at = Word()
+    next_at = Shared()
     count = Word()  # The readings in the totals.
-    kind = Half()
-    name_length = Half()
-    top = Half()  # The power of ten of the first place.
-    size = Half()  # The bytes of all the places.
+    kind = Shared()
+    name_length = Shared()
+    edges = Shared()  # Two, or four if it has the levels below and above.
+    top = Shared()  # The power of ten of the first place.
+    size = Shared()  # The bytes of all the places.
 
     @property
     def places(self) -> Place:
@@ -84,14 +84,14 @@ class Sensor(Record):
 
 
 class Table(Record):
-    # The settings, which plain Python packs in this order.
-    takes_readings = Word()
-    columns = Word()  # The sensors that follow the nameless one are these, in order.
-    nameless_at = Word()  # The sensor that stands for all that the settings leave out.
-    sensor_at = Word()  # The latest to be found. The next search starts from it.
+    # The settings, which plain Python writes.
+    takes_readings = Shared()
+    columns = Shared()  # The sensors that follow the nameless one are these, in order.
+    nameless_at = Shared()  # The sensor that stands for all that the settings leave out.
+    sensor_at = Shared()  # The latest to be found. The next search starts from it.
     names_at = Shared()  # The translation.
-    full = Word()  # A translation that is longer than this stops at the end of its field,
-    room = Word()  # and one of this length is cut.
+    full = Shared()  # A translation that is longer than this stops at the end of its field,
+    room = Shared()  # and one of this length is cut.
 
     # The line in hand. The host reads the shared fields.
     length = Shared()  # Of its translation.

@@ -5,7 +5,7 @@ from kernels.parse.levels import NEITHER, add_reading, scan_number, take_level
 from kernels.parse.sensors import (
     COLUMNS,
     DIGIT,
-    HIGH,
+    ENDING_SIZE,
     IGNORED,
     ITEMS,
     JOINS,
@@ -26,8 +26,6 @@ from kernels.records import Bytes, kernel
 # What becomes of a value, besides the meanings of words.
 _AS_WRITTEN = 0
 _NO_ITEM = OFF
-
-_ENDING = len("=low")
 
 
 @kernel
@@ -65,7 +63,7 @@ def _may_join(table: Table, at: Bytes) -> int:
 def _word(table: Table, sensor: Sensor, length: int, text: Bytes) -> int:
     meaning = meaning_of(table, length, text)
     if sensor.kind == LEVELLED:
-        if not meaning or meaning > HIGH:
+        if not meaning or meaning >= ON:
             meaning = NO_VALUE
     elif not length or table.role(text) & SYMBOL:
         meaning = NO_VALUE
@@ -100,8 +98,9 @@ def _finish_item(table: Table, meaning: int, length: int, text: Bytes) -> None:
         table.unreadable += meaning - _NO_ITEM
     elif meaning != ON:
         if meaning:
-            length = _ENDING + int(meaning == HIGH)
-            text = Bytes(table.endings + (meaning - 1) * _ENDING)
+            ending = Bytes(table.endings + (meaning - 1) * ENDING_SIZE)
+            length = ending[0]
+            text = Bytes(ending + 1)
         else:
-            put_text(table, 1, table.endings)
+            put_text(table, 1, Bytes(table.endings + 1))
         put_text(table, length, text)
