@@ -15,6 +15,7 @@ JOINED_NUMBER = (
 )
 PLAIN_FIELD = rb"(tt?)(?:=|: ?| = )(-?[0-9]{1,9}(?:\.[0-9]{1,20})?)( ?C| %)?"
 PLAIN_LINE = rb"%s((, ?| |\t)%s){0,4}" % (PLAIN_FIELD, PLAIN_FIELD)
+LEVEL_WORDS = ("below", "low", "mid", "high", "above")
 SEAL = 9
 
 
@@ -26,7 +27,7 @@ def leveled(name, levels):
     if sensor not in levels:
         return name
     if not (reading := READING.fullmatch(text)):
-        return f"{sensor}={text.lower()}" if text.lower() in ("low", "mid", "high") else ""
+        return f"{sensor}={text.lower()}" if text.lower() in LEVEL_WORDS else ""
     exponent = max(-(10**6), min(10**6, int(reading[2] or 0)))
     value = Decimal(f"{reading[1]}e{exponent}")
     low, high = map(Decimal, levels[sensor])
@@ -88,7 +89,7 @@ def readings(text, seen):
             sensor, _, value = name.partition("=")
             if not re.search(b"[\"']", line):
                 assert not value[:1].isascii() or not value[:1].isdigit()
-                assert sensor not in LEVELS or value in ("", "low", "mid", "high")
+                assert sensor not in LEVELS or value in ("", *LEVEL_WORDS)
         fields = re.fullmatch(PLAIN_LINE, line) and re.findall(PLAIN_FIELD, line)
         if fields:
             names = {leveled(f"{n.decode()}={v.decode()}", LEVELS) for n, v, _ in fields}
@@ -98,7 +99,7 @@ def readings(text, seen):
 def means(text, seen):
     low, high = map(Decimal, LEVELS["t"])
     for line, names in zip(text.splitlines(), seen, strict=True):
-        assert names in ([], ["t=low"], ["t=mid"], ["t=high"]) or b"=" in line or names[1:]
+        assert {*names} <= {f"t={word}" for word in LEVEL_WORDS} or b"=" in line or names[1:]
         words = line.split()
         if words and all(re.fullmatch(rb"[+-]?\d{1,6}(\.\d{0,5})?", word) for word in words):
             total, count = sum(Decimal(word.decode()) for word in words), len(words)
