@@ -12,8 +12,8 @@ from tempfile import TemporaryDirectory
 
 import mpy_cross
 import unicorn
-from cfpmine_host.flashing.thumb import tighten
-from cfpmine_host.flashing.thumb.container import _read_number, rewrite_viper
+from cfpmine_host.flashing.tightening import tighten
+from cfpmine_host.flashing.tightening.container import _read_number, rewrite_viper
 from unicorn import arm_const as arm
 
 CODE, RUNTIME, TABLES, STACK, DATA = (megabytes << 20 for megabytes in (1, 2, 3, 4, 5))
@@ -35,14 +35,14 @@ def as_built_and_tightened(*sources):
             assert mpy_cross.run("-march=armv6m", "-O3", "-o", output, source).wait() == 0
             mpy = output.read_bytes()
         built.load(source.read_text(encoding="utf-8"), mpy)
-        tightened.load(source.read_text(encoding="utf-8"), tighten(mpy))
+        tightened.load(source.read_text(encoding="utf-8"), tighten(mpy, "armv6m"))
     return built, tightened
 
 
 def functions_of(source, mpy):
     """The machine code of each viper function, by name."""
     found = []
-    rewrite_viper(mpy, lambda code: found.append(code) or code)
+    rewrite_viper(mpy, mpy[2] >> 2, lambda code: found.append(code) or code)
     return dict(zip(re.findall(r"viper\ndef (\w+)", source), found, strict=True))
 
 

@@ -15,7 +15,7 @@ import mpy_cross
 from cfpmine_host.bundle import FIRMWARE
 from cfpmine_host.errors import InputError
 from cfpmine_host.flashing.linking import link
-from cfpmine_host.flashing.thumb import tighten
+from cfpmine_host.flashing.tightening import MACHINES, tighten
 
 PACKAGE_ON_BOARD = "lib/cfpmine"
 _COMPUTERS_ONLY = ("board/unix.py", "generated/wide_*.py")
@@ -31,7 +31,7 @@ def compile_module(source: Path, architecture: str) -> bytes:
         if compiler.returncode:
             raise InputError(f"mpy-cross cannot build {source} for {architecture}: {complaint}")
         mpy = compiled.read_bytes()
-        return tighten(mpy) if architecture == "armv6m" else mpy
+        return tighten(mpy, architecture) if architecture in MACHINES else mpy
 
 
 def build_package(architecture: str) -> dict[str, bytes]:

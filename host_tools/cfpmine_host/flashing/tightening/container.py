@@ -5,17 +5,16 @@ from io import BytesIO
 
 from .instructions import UnknownForm
 
-_VERSION_6_3_FOR_ARMV6M = b"M\x06\x13"
 _BYTECODE, _VIPER = 0, 2
 _HAS_CHILDREN = 4
 _FIRST_WITH_LENGTH, _STR, _BYTES, _TUPLE = 5, 5, 6, 10
 
 
-def rewrite_viper(mpy: bytes, rewrite: Callable[[bytes], bytes]) -> bytes:
-    if not mpy.startswith(_VERSION_6_3_FOR_ARMV6M):
+def rewrite_viper(mpy: bytes, architecture: int, rewrite: Callable[[bytes], bytes]) -> bytes:
+    if not mpy.startswith(b"M\x06" + bytes([architecture << 2 | 3])):
         if mpy.startswith(b"M\x06\x00"):  # It has no machine code.
             return mpy
-        raise UnknownForm("this is not an .mpy file of version 6.3 for armv6m")
+        raise UnknownForm("this is not an .mpy file of version 6.3 for this architecture")
     stream = BytesIO(mpy)
     stream.read(4)
     names, constants = _read_number(stream), _read_number(stream)

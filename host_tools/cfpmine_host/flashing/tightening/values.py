@@ -2,15 +2,14 @@
 
 from itertools import count
 
-from .encoding import size
 from .flow import live_after
-from .instructions import COMMUTATIVE, CONVENTIONAL, REGISTERS, Code, Instruction, Operand, move
+from .instructions import COMMUTATIVE, CONVENTIONAL, Code, Instruction, Machine, Operand, move
 
 _UNCHANGED_BY_ZERO = ("add", "sub", "or", "xor", "lsl", "lsr", "asr")
 _TIED_TO_PLACES = (*CONVENTIONAL, "push", "pop")
 
 
-def propagate(code: Code) -> Code:
+def propagate(code: Code, machine: Machine) -> Code:
     """Until a label lets another path in, a copy equals its source, so either can be read."""
     unknowns = count(-1, -1)  # Constants are never negative, so these stand for other values.
     values: dict[Operand, int] = {}
@@ -30,23 +29,25 @@ def propagate(code: Code) -> Code:
         if instruction.op not in _TIED_TO_PLACES:
             for place in reversed(instruction.operands):
                 if isinstance(place, str):
-                    instruction = _best_source(instruction, place, values)
+                    instruction = _best_source(instruction, place, values, machine)
         result.append(instruction)
         for place in instruction.written:
             values[place] = value if instruction.to else next(unknowns)
     return result
 
 
-def _best_source(instruction: Instruction, place: str, values: dict[Operand, int]) -> Instruction:
+def _best_source(
+    instruction: Instruction, place: str, values: dict[Operand, int], machine: Machine
+) -> Instruction:
     """A constant is best. Then comes the highest register, since the low ones are scratch."""
-    value = values[place]
+    value, size = values[place], machine.size
     if value >= 0:
         immediate = _simplified(instruction.reading(place, value))
         if size(immediate) <= size(instruction):
             return immediate
-    for register in reversed(REGISTERS):
+    for register in reversed(machine.registers):
         if values.get(register) == value:
-            if size(copy := instruction.reading(place, register)) <= size(instruction) + 1:
+            if size(copy := instruction.reading(place, register)) <= size(instruction) + 2:
                 return copy
     return instruction
 
@@ -73,13 +74,13 @@ def drop_dead(code: Code) -> Code:
     ]
 
 
-def fuse_pairs(code: Code) -> Code:
+def fuse_pairs(code: Code, machine: Machine) -> Code:
     """A result that only the next instruction reads need not be kept, if that one can make it."""
     result: Code = []
     for second, live in zip(code, live_after(code), strict=True):
         if result and (result[-1].to not in live or result[-1].to == second.to):
             fused = _fused(result[-1], second)
-            if fused and size(fused) <= size(second):
+            if fused and machine.size(fused) <= machine.size(second) + 1:
                 result[-1] = fused
                 continue
         result.append(second)
@@ -87,7 +88,13 @@ def fuse_pairs(code: Code) -> Code:
 
 
 def _fused(first: Instruction, second: Instruction) -> Instruction | None:
-    """A difference is zero when its sides are equal, and an access can add up its own address."""
+    """A difference is zero when its sides are equal, and an access can add up its own address.
+
+    Xtensa can also scale an index as it adds.
+    """
+    match first, second.op, [each for each in second.operands if each != first.to]:
+        case ("lsl", _, (index, 1 | 2 as shift), _), "add", [base]:
+            return Instruction(f"add_times_{1 << shift}", second.to, (index, base))
     if second.operands[:2] != (first.to, 0) or first.to in second.operands[2:]:
         return None
     is_comparison = first.op in ("xor", "sub") and second.op in ("eq", "ne")

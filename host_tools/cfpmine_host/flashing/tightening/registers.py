@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .encoding import size
 from .flow import label_indexes, live_after, successors
-from .instructions import CONVENTIONAL, REGISTERS, Code, Instruction
+from .instructions import CONVENTIONAL, Code, Instruction, Machine
 
 _TURNS_OF_A_LOOP = 4  # a guess, for ranking only
 
@@ -26,14 +25,14 @@ class Web(NamedTuple):
         return changed
 
 
-def reassign(code: Code, *, slots: bool) -> Code:
-    """A web can have any register that holds nothing throughout it, for viper saves r4 to r7.
+def reassign(code: Code, machine: Machine, *, slots: bool) -> Code:
+    """A web can have any register that holds nothing throughout it.
 
     It takes the one that makes the code shortest, and then the lowest, which keeps others free.
     """
-    code = list(code)
+    code, registers = list(code), machine.registers
     holding = [live.union(each.written) for each, live in zip(code, live_after(code), strict=True)]
-    busy = {r: {index for index, places in enumerate(holding) if r in places} for r in REGISTERS}
+    busy = {r: {index for index, places in enumerate(holding) if r in places} for r in registers}
     webs = list(_webs(code, holding, slots))
     if slots:
         weights = _weights(code)
@@ -42,9 +41,9 @@ def reassign(code: Code, *, slots: bool) -> Code:
         if any(code[i].op in (*CONVENTIONAL, "push", "pop") for i in web.readers | web.writers):
             continue
         busy.get(web.place, set()).difference_update(web.span)
-        choices = {r: web.moved(code, r) for r in REGISTERS if busy[r].isdisjoint(web.span)}
+        choices = {r: web.moved(code, r) for r in registers if busy[r].isdisjoint(web.span)}
         if choices:
-            best = min(choices, key=lambda register: size(*choices[register].values()))
+            best = min(choices, key=lambda r: sum(map(machine.size, choices[r].values())))
             busy[best] |= web.span
             for index, instruction in choices[best].items():
                 code[index] = instruction
@@ -59,7 +58,7 @@ def _webs(code: Code, holding: list[set[str]], slots: bool) -> Iterator[Web]:
             preceding[target].append(index)
     seen = set()
     for start, (_, place, _, _) in enumerate(code):
-        if not place or start in seen or (place not in REGISTERS) != slots:
+        if not place or start in seen or place.startswith("s") != slots:
             continue
         web, waiting = Web(place, set(), set(), set()), [start]
         while waiting:

@@ -1,11 +1,11 @@
 """From instructions to machine code. It holds no data words, so nothing in it needs aligning."""
 
 from functools import cache
-from itertools import accumulate, pairwise
 from struct import pack
 
-from .forms import FORMS
-from .instructions import COMMUTATIVE, CONDITIONS, REGISTERS, Code, Instruction, move, opposite
+from ..flow import lay_out
+from ..instructions import COMMUTATIVE, CONDITIONS, Code, Instruction, move, opposite
+from .forms import FORMS, REGISTERS
 
 Halfwords = tuple[int, ...]
 
@@ -14,22 +14,14 @@ _SETS_ZERO_FLAG = (*COMMUTATIVE, *_SHIFTS, "sub", "neg", "not")
 
 
 def encode(code: Code) -> bytes:
-    """Every branch starts at its shortest, and grows until all of them reach."""
-    bodies = [_body(*pair) for pair in pairwise([code[-1], *code])]
-    pieces = bodies
-    while True:
-        ends = list(accumulate(map(len, pieces)))
-        labels = {
-            each.label: end for each, end in zip(code, ends, strict=True) if each.op == "label"
-        }
-        grown = list(bodies)
-        for index, each in enumerate(code):
-            if each.label is not None and each.op != "label":
-                start = ends[index] - len(pieces[index]) + len(bodies[index])
-                grown[index] += _branch(each.op, labels[each.label] - start)
-        if list(map(len, grown)) == list(map(len, pieces)):
-            return b"".join(pack(f"<{len(piece)}H", *piece) for piece in grown)
-        pieces = grown
+    def piece(index: int, distance: int) -> bytes:
+        op, _, _, target = code[index]
+        body = _body(code[index - 1], code[index])
+        if target is not None and op != "label":
+            body += _branch(op, distance // 2 - len(body))
+        return pack(f"<{len(body)}H", *body)
+
+    return lay_out(code, piece)
 
 
 def _body(previous: Instruction, instruction: Instruction) -> Halfwords:
@@ -101,9 +93,3 @@ def _constant(to: str, value: int) -> Halfwords | None:
 def _joined(first: Instruction, second: Instruction) -> Halfwords | None:
     head, tail = halfwords(first), halfwords(second)
     return None if head is None or tail is None else head + tail
-
-
-def size(*instructions: Instruction) -> float:
-    """In halfwords, and infinite if one of them has no code."""
-    bodies = map(halfwords, instructions)
-    return sum(float("inf") if body is None else len(body) for body in bodies)

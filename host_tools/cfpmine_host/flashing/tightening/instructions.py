@@ -3,11 +3,15 @@
 There are no flags: a branch holds its own comparison.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 Operand = str | int  # a place, such as register "r4" or stack slot "s12", or a constant
 
-REGISTERS = tuple(f"r{number}" for number in range(8))
+WORD = 0xFFFF_FFFF  # A constant is an unsigned word.
+# On every machine a call takes these, and spoils those called t too. It keeps those from r4 on.
+ARGUMENTS = ("r0", "r1", "r2", "r3")
+_SPOILT = ARGUMENTS + tuple(f"t{number}" for number in range(7))
+_KEPT = tuple(f"r{number}" for number in range(4, 10))
 # In the order of their codes, so that each is next to its opposite.
 CONDITIONS = ("eq", "ne", "hs", "lo", "mi", "pl", "vs", "vc", "hi", "ls", "ge", "lt", "gt", "le")
 COMMUTATIVE = ("add", "mul", "and", "or", "xor")
@@ -28,7 +32,7 @@ class Instruction(NamedTuple):
     @property
     def written(self) -> tuple[str, ...]:
         if self.op in CONVENTIONAL:
-            return REGISTERS[:4]
+            return _SPOILT + _KEPT if self.op == "enter" else _SPOILT
         return (self.to,) if self.to else ()
 
     def reading(self, old: Operand, new: Operand) -> "Instruction":
@@ -37,6 +41,23 @@ class Instruction(NamedTuple):
 
 
 Code = list[Instruction]
+
+
+class Machine(Protocol):
+    @property
+    def number(self) -> int:
+        """Of the architecture, in an .mpy file."""
+
+    @property
+    def registers(self) -> tuple[str, ...]:
+        """Those that may hold a value, with the ones that calls spoil first."""
+
+    def decode(self, machine_code: bytes) -> Code: ...
+
+    def encode(self, code: Code) -> bytes: ...
+
+    def size(self, instruction: Instruction) -> float:
+        """In bytes, and infinite if it has no code."""
 
 
 def move(to: str, source: Operand) -> Instruction:
@@ -53,3 +74,7 @@ def label(name: int | None) -> Instruction:
 
 def opposite(condition: str) -> str:
     return CONDITIONS[CONDITIONS.index(condition) ^ 1]
+
+
+def signed(value: int, bits: int) -> int:
+    return (value + (1 << bits - 1)) % (1 << bits) - (1 << bits - 1)

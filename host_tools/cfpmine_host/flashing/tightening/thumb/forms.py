@@ -1,47 +1,11 @@
 """The 16-bit ARMv6-M encodings that we read and write, apart from those that change the flow."""
 
-from typing import NamedTuple
+from functools import partial
 
-from .instructions import REGISTERS, Instruction, Operand
+from .. import forms
 
-
-class Form(NamedTuple):
-    """In `bits`, a to d stand for registers, s for a stack slot and i for a constant."""
-
-    op: str
-    to: str
-    operands: str
-    bits: str
-    unit: int = 1  # of the constant
-
-    def read(self, halfword: int) -> Instruction | None:
-        fields = dict.fromkeys(self.bits, 0)
-        for letter, bit in zip(self.bits, f"{halfword:016b}", strict=True):
-            if letter.isdigit() and letter != bit:
-                return None
-            fields[letter] = 2 * fields[letter] + int(bit)
-        to = str(self._operand(self.to, fields[self.to])) if self.to else ""
-        operands = tuple(self._operand(letter, fields[letter]) for letter in self.operands)
-        return Instruction(self.op, to, operands)
-
-    def write(self, instruction: Instruction) -> int | None:
-        given = [instruction.to] * len(self.to) + list(instruction.operands)
-        bits = self.bits
-        for letter, operand in zip(self.to + self.operands, given, strict=True):
-            field = int(operand[1:]) if isinstance(operand, str) else operand // self.unit
-            width = self.bits.count(letter)
-            if field >> width or self._operand(letter, field) != operand:
-                return None
-            bits = bits.replace(letter * width, f"{field:0{width}b}")
-        # Reading it back shows whether a register that the form names twice was the same.
-        halfword = int(bits, 2)
-        return halfword if self.read(halfword) == instruction else None
-
-    def _operand(self, letter: str, field: int) -> Operand:
-        if letter == "i":
-            return field * self.unit
-        return f"s{field}" if letter == "s" else REGISTERS[field]
-
+REGISTERS = tuple(f"r{number}" for number in range(8))
+Form = partial(forms.Form, registers=REGISTERS)
 
 FORMS = (
     Form("mov", "d", "a", "0100011000aaaddd"),
@@ -71,15 +35,15 @@ FORMS = (
     Form("load8", "d", "ab", "0101110bbbaaaddd"),
     Form("load8", "d", "ai", "01111iiiiiaaaddd"),
     Form("load16", "d", "ab", "0101101bbbaaaddd"),
-    Form("load16", "d", "ai", "10001iiiiiaaaddd", 2),
+    Form("load16", "d", "ai", "10001iiiiiaaaddd", range(0, 64, 2)),
     Form("load32", "d", "ab", "0101100bbbaaaddd"),
-    Form("load32", "d", "ai", "01101iiiiiaaaddd", 4),
+    Form("load32", "d", "ai", "01101iiiiiaaaddd", range(0, 128, 4)),
     Form("store8", "", "abc", "0101010bbbaaaccc"),
     Form("store8", "", "aic", "01110iiiiiaaaccc"),
     Form("store16", "", "abc", "0101001bbbaaaccc"),
-    Form("store16", "", "aic", "10000iiiiiaaaccc", 2),
+    Form("store16", "", "aic", "10000iiiiiaaaccc", range(0, 64, 2)),
     Form("store32", "", "abc", "0101000bbbaaaccc"),
-    Form("store32", "", "aic", "01100iiiiiaaaccc", 4),
+    Form("store32", "", "aic", "01100iiiiiaaaccc", range(0, 128, 4)),
     Form("slot_address", "d", "i", "10101dddiiiiiiii"),
     Form("blx", "", "a", "0100011110aaa000"),
     # The constants of these are lists of registers, or numbers of slots.

@@ -1,6 +1,7 @@
 """What can follow what, and which places hold a value that is still wanted."""
 
 from collections.abc import Callable
+from itertools import accumulate
 
 from .instructions import Code
 
@@ -50,3 +51,21 @@ def replace_runs(code: Code, rule: Callable[[Code], tuple[int, Code] | None]) ->
         result += replacement
         index += taken
     return result
+
+
+def lay_out(code: Code, piece: Callable[[int, int], bytes]) -> bytes:
+    """Every branch starts at its shortest, and grows until all of them reach.
+
+    `piece` gives the machine code at an index, given the distance from its start to its label.
+    """
+    labels = label_indexes(code)
+    pieces = [b""] * len(code)
+    while True:
+        starts = [0, *accumulate(map(len, pieces))]
+        grown = [
+            piece(index, 0 if each.label is None else starts[labels[each.label]] - starts[index])
+            for index, each in enumerate(code)
+        ]
+        if list(map(len, grown)) == list(map(len, pieces)):
+            return b"".join(grown)
+        pieces = grown

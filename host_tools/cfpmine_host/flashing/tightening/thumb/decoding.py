@@ -4,27 +4,12 @@ from collections.abc import Iterator
 from functools import cache
 from struct import unpack_from
 
-from .flow import drop_unused_labels, replace_runs
-from .forms import FORMS
-from .instructions import CONDITIONS, REGISTERS, Code, Instruction, UnknownForm, jump, label, move
+from ..calls import runtime_call
+from ..flow import drop_unused_labels, replace_runs
+from ..instructions import CONDITIONS, Code, Instruction, UnknownForm, jump, label, move, signed
+from .forms import FORMS, REGISTERS
 
 _NOP, _SKIP_A_WORD, _ADD_R1_TO_PC = 0xBF00, 0xE001, 0x448F
-_CALL_FUNCTION = 27
-# How many arguments each of MicroPython's runtime functions takes, by its place in mp_fun_table.
-_ARGUMENTS = {
-    3: 2,  # convert an object to a native value
-    4: 2,  # convert a native value to an object
-    5: 1,  # swap globals
-    7: 1,  # load a global
-    16: 1,  # test an object's truth
-    _CALL_FUNCTION: 3,
-    32: 1,  # nlr_push
-    33: 0,  # nlr_pop
-    34: 1,  # raise
-    44: 3,  # check the number of arguments
-    46: 2,  # divide
-    47: 2,  # modulo
-}
 
 
 def decode(machine_code: bytes) -> Code:
@@ -52,9 +37,9 @@ def _instructions(machine_code: bytes) -> Iterator[Instruction]:
             yield _with_word(REGISTERS[halfword >> 8 & 7], machine_code, address)
             address += 6
         elif halfword >> 11 == 0b11100:
-            yield jump(address + 4 + 2 * _signed(halfword, 11))
+            yield jump(address + 4 + 2 * signed(halfword, 11))
         elif 0xD0 <= halfword >> 8 <= 0xDD:
-            target = address + 4 + 2 * _signed(halfword, 8)
+            target = address + 4 + 2 * signed(halfword, 8)
             yield Instruction(CONDITIONS[halfword >> 8 & 15], label=target)
         elif halfword != _NOP:
             yield _plain(halfword)
@@ -66,7 +51,7 @@ def _with_word(register: str, machine_code: bytes, address: int) -> Instruction:
     if following == _SKIP_A_WORD:
         return move(register, word)
     if following == _ADD_R1_TO_PC and register == "r1":
-        return jump(address + 6 + _signed(word, 32))
+        return jump(address + 6 + signed(word, 32))
     raise UnknownForm(f"the word at byte {address + 4} is neither a constant nor a long jump")
 
 
@@ -114,25 +99,7 @@ def _saving_store(run: Code) -> tuple[int, Code] | None:
 
 
 def _call(load: Instruction, blx: Instruction, earlier: Code) -> Instruction:
-    """A call whose operands are the function's offset and every place that it reads."""
     match load, blx.operands:
-        case ("load32", "r3", ("r7", int(offset)), _), ("r3",) if offset // 4 in _ARGUMENTS:
-            function = offset // 4
-        case _:
-            raise UnknownForm(f"a kernel may not call the runtime function at {load.operands}")
-    slots = _argument_slots(earlier) if function == _CALL_FUNCTION else range(0)
-    places = (*REGISTERS[: _ARGUMENTS[function]], *(f"s{slot}" for slot in slots))
-    return Instruction("call", "", (offset, "r7", *places))
-
-
-def _argument_slots(earlier: Code) -> range:
-    match earlier[-3:]:
-        case [*_, ("mov", "r1", (0,), _)]:
-            return range(0)
-        case [("slot_address", "r2", (int(first),), _), _, ("mov", "r1", (int(count),), _)]:
-            return range(first, first + count)
-    raise UnknownForm("the arguments of a call are not where viper puts them")
-
-
-def _signed(value: int, bits: int) -> int:
-    return (value + (1 << bits - 1)) % (1 << bits) - (1 << bits - 1)
+        case ("load32", "r3", ("r7", int(offset)), _), ("r3",):
+            return runtime_call(offset, "r7", earlier)
+    raise UnknownForm("a kernel may call only the runtime")
