@@ -53,7 +53,7 @@ class Report:
             raise ValueError("a report cannot be both exact and approximate")
         self._engine, self._block = engine, engine.block
         self._generation = engine.generation()
-        self._top, self._min_size = top, max(int(min_size), 1)
+        self._top, self._min_size, self._approximate = top, max(int(min_size), 1), approximate
         self._containing = cursor.names_of(containing)
 
         room, state = engine.room, engine.block.state

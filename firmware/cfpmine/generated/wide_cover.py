@@ -1,0 +1,223 @@
+# Generated from firmware/kernels by `make kernels`. Read and change the source there, not this.
+# ruff: noqa
+# fmt: off
+# mypy: ignore-errors
+import micropython
+from . import wide_core
+from .wide_core import pack_lines
+wide_core.SEE = 0
+wide_core.SKIP = 1
+wide_core.COVER = 2
+wide_core.GAIN_UNIT = 16
+wide_core.NAT = 1024
+
+@micropython.viper
+def lend_fields(r1: int) -> int:
+    r2 = 0
+    r3 = 0
+    r2 = r1
+    end_ref = ptr32(r2)[22]
+    r3 = 1
+    while end_ref > r3:
+        ref = r3
+        r1 = ref * 4 + ptr32(r2)[0] + r2
+        r3 = (ptr32(r1)[4] * 4 + 23 >> 2) + r3
+        ptr32(r1)[3] = ptr16(r1)[2]
+        ptr32(r1)[1] = int(ptr32(r1)[2] != 0)
+    count_kept(r2, 0)
+    items = 0
+    r3 = ptr32(r2)[36]
+    while ptr32(r2)[39] ^ r3:
+        item = r3
+        r1 = item * 4 + r2
+        r3 = ((ptr32(r1)[1] >> 5) + 31 >> 3) * 2 + r3
+        ptr32(r1)[5] = ptr32(r1)[0]
+        items = int(ptr32(r1)[0] != 0) + items
+    return items
+wide_core.lend_fields = lend_fields
+
+@micropython.viper
+def restore_fields(r1: int):
+    r2 = 0
+    r3 = 0
+    r3 = r1
+    end_ref = ptr32(r3)[22]
+    following = 1
+    while following < end_ref:
+        r1 = following
+        r2 = r1 * 4 + ptr32(r3)[0] + r3
+        following = (ptr32(r2)[4] * 4 + 23 >> 2) + following
+        ptr16(r2)[2] = ptr32(r2)[3]
+        ptr16(r2)[3] = 32768
+        r1 = ptr32(r2)[4]
+        while r1:
+            r1 = r1 - 1
+            ptr32(r2 + 20)[r1] = ptr32(r2 + 20)[r1] & -2
+    buckets = ptr32(r3)[8] + r3
+    r1 = ptr32(r3)[10] + r3
+    while buckets ^ r1:
+        r1 = r1 - 4
+        ptr32(r1)[0] = 0
+    following_2 = ptr32(r3)[36]
+    while ptr32(r3)[39] ^ following_2:
+        item = following_2
+        row = item * 4 + r3
+        following_2 = ((ptr32(row)[1] >> 5) + 31 >> 3) * 2 + following_2
+        r1 = row + 24
+        r2 = ptr32(row)[1] >> 5
+        digest = 0
+        while r2:
+            digest = (ptr8(r1)[0] + digest) * ptr32(r3)[13]
+            r1 = r1 + 1
+            r2 = r2 - 1
+        r1 = digest >> 16 & ptr32(r3)[9]
+        r2 = ptr32(buckets)[r1]
+        ptr32(row)[0] = 0
+        ptr32(row)[5] = r2
+        ptr32(buckets)[r1] = item
+    pack_lines(r3, 0)
+wide_core.restore_fields = restore_fields
+
+@micropython.viper
+def keep_lines(r1: int, r2: int, r3: int, how_argument: int) -> int:
+    memory = r1
+    item = r2
+    afresh = r3
+    r1 = how_argument
+    bit = 1 << (ptr32(item * 4 + memory)[1] & 31) & -2
+    hidden = -(r1 & 1)
+    r3 = r1 >> 1
+    count = 0
+    end_ref = ptr32(memory)[22]
+    following = 1
+    while following < end_ref:
+        r1 = following
+        r2 = r1 * 4 + ptr32(memory)[0] + memory
+        following = (ptr32(r2)[4] * 4 + 23 >> 2) + following
+        if (ptr32(r2)[1] | afresh) & 1:
+            if bit:
+                r1 = ~(ptr32(r2)[1] & hidden) & (ptr32(r2)[0] & bit)
+            else:
+                compared = hidden | -2
+                r1 = ptr32(r2)[4]
+                while r1:
+                    if not ptr32(r2 + 20)[r1 - 1] & compared ^ item:
+                        ptr32(r2 + 20)[r1 - 1] = ptr32(r2 + 20)[r1 - 1] | r3
+                        break
+                    r1 = r1 - 1
+            if r1:
+                ptr32(r2)[1] = bit * r3 | 1 | ptr32(r2)[1]
+                count = ptr32(r2)[2] + count
+            else:
+                ptr32(r2)[1] = ptr32(r2)[1] & -2
+    return count
+wide_core.keep_lines = keep_lines
+
+@micropython.viper
+def count_kept(r1: int, r2: int):
+    r3 = 0
+    r3 = r1
+    how = r2
+    r1 = ptr32(r3)[36]
+    while ptr32(r3)[39] ^ r1:
+        item = r1
+        r2 = item * 4 + r3
+        r1 = ((ptr32(r2)[1] >> 5) + 31 >> 3) * 2 + r1
+        ptr32(r2)[0] = 0
+    hidden = -how
+    end_ref = ptr32(r3)[22]
+    following_2 = 1
+    while following_2 < end_ref:
+        r1 = following_2
+        line = r1 * 4 + ptr32(r3)[0] + r3
+        following_2 = (ptr32(line)[4] * 4 + 23 >> 2) + following_2
+        if ptr32(line)[1] & 1:
+            weight = ptr32(line)[2]
+            owners = r3 + 204
+            r2 = ~(ptr32(line)[1] & hidden) & ptr32(line)[0]
+            while r2:
+                r1 = -r2 & r2
+                r2 = r2 ^ r1
+                r1 = ptr32(owners)[r1 * 125613361 >> 27 & 31]
+                ptr32(r3)[r1] = ptr32(r3)[r1] + weight
+            cells = line + 20
+            r2 = ptr32(line)[4]
+            while r2:
+                r2 = r2 - 1
+                r1 = ptr32(cells)[r2]
+                if not how & r1:
+                    ptr32(r3)[r1 & -2] = ptr32(r3)[r1 & -2] + weight
+wide_core.count_kept = count_kept
+
+@micropython.viper
+def next_marked(r1: int, r2: int, r3: int) -> int:
+    memory = r1
+    r1 = r2
+    if r1:
+        r1 = ((ptr32(r1 * 4 + memory)[1] >> 5) + 31 >> 3) * 2 + r1
+    else:
+        r1 = ptr32(memory)[36]
+    while ptr32(memory)[39] ^ r1:
+        r2 = r1 * 4 + memory
+        if ptr32(r2)[0] >= r3:
+            return r1
+        r1 = ((ptr32(r2)[1] >> 5) + 31 >> 3) * 2 + r1
+    return 0
+wide_core.next_marked = next_marked
+
+@micropython.viper
+def total_of(r1: int, r2: int) -> int:
+    return ptr32(r2 * 4 + r1)[5]
+wide_core.total_of = total_of
+
+@micropython.viper
+def lower_total(r1: int, r2: int):
+    r3 = 0
+    r3 = r1
+    r1 = r2
+    r1 = r1 * 4 + r3
+    ptr32(r1)[5] = ptr32(r1)[5] - (ptr32(r3)[20] - ptr32(r1)[5]) * ptr32(r1)[0] // (ptr32(r3)[20] - ptr32(r1)[0])
+wide_core.lower_total = lower_total
+
+@micropython.viper
+def best_item(r1: int, r2: int, r3: int, charge_argument: int, itemset_buffer: ptr8) -> int:
+    memory = r1
+    cost = r2
+    min_count = r3
+    charge = charge_argument
+    itemset = int(itemset_buffer)
+    r2 = itemset + 12
+    r1 = ptr32(itemset)[2]
+    while r1:
+        r1 = r1 - 1
+        ptr32(ptr32(r2)[r1] * 4 + memory)[0] = 0
+    value = 0
+    value_2 = 0
+    promise = 0
+    following = ptr32(memory)[36]
+    while ptr32(memory)[39] ^ following:
+        item_2 = following
+        r1 = item_2 * 4 + memory
+        following = ((ptr32(r1)[1] >> 5) + 31 >> 3) * 2 + following
+        count_3 = ptr32(r1)[0]
+        if count_3 >= min_count:
+            r3 = ptr32(r1)[5]
+            r1 = count_3
+            r2 = 0
+            while r1 << 1 <= r3:
+                r1 = r1 << 1
+                r2 = r2 + 710
+            r1 = (r3 - r1) * 2 * 1024 // (r3 + r1)
+            r1 = ((r1 * r1 * r1 >> 10) * 21 >> 18) + (r2 + r1)
+            if cost > r1:
+                r1 = (4194304 // (cost - r1 + 2048) + (cost - r1) - 2048) * count_3 >> 6
+                if charge < r1:
+                    promise = r1 - charge + promise
+                if value_2 < r1:
+                    value = item_2
+                    value_2 = r1
+    r1 = value_2 + promise
+    ptr32(itemset)[0] = value_2
+    ptr32(itemset)[1] = r1
+    return value
+wide_core.best_item = best_item

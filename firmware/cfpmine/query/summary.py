@@ -1,0 +1,250 @@
+"""A summary: a few closed itemsets that explain the window. It is loaded when first asked for.
+
+An item costs the logarithm of one over its share. An itemset gains by how far its count is above
+what those costs lead one to expect. It grows from a seed, an item at a time, while its gain rises.
+If chance cannot account for it, it covers its items in its lines, so that they count for no later
+itemset. Nothing is enumerated. docs/design.md says more.
+"""
+
+import json
+import time
+from array import array
+from heapq import heappop, heappush
+from math import exp, log
+
+from micropython import const
+
+from ..errors import Inexact
+from ..limits import within
+from ..memory.loading import load_kernels
+from ..support import COUNTER_MASK
+from .cursor import find_named, new_itemset
+from .report import Itemset, Report
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Iterator
+    from typing import Any
+
+    from ..memory.block import Block
+    from ..mining.engine import Engine
+    from .cursor import Found, Words
+    from .writer import Check
+
+    # What an itemset saves, or 0 if it stands out only among what was uncovered; its count by
+    # chance; and the itemset.
+    Pattern = tuple[float, float, Words]
+
+_LEAST_COUNT = const(3)
+_SEEDS = const(256)  # Beyond so many, an item is a seed only if it is in a hundredth of the window.
+_PATIENCE = const(64)  # The search ends when so many seeds in a row have come to nothing.
+_MARGIN = const(3)  # The evidence that an itemset needs beyond the charge for its items.
+_SLICE_MS = const(10)
+
+# The words of an itemset, as the kernels' layout has them.
+_GAIN = const(0)
+_PROMISE = const(1)
+_SIZE = const(2)
+_ITEMS = const(3)
+
+_NO_WINDOW = const("no window is held, so there is no summary: raise memory, or lower window")
+_LINE = const('{"type":"itemset","items":%s,"count":%d,"expected":%.4g}\n')
+
+
+class Summary(Report):
+    """Its itemsets come best first, and each has `expected`, its count by chance."""
+
+    kind = "summary"
+
+    def __init__(self, engine: "Engine", summary: int, *question: "Any", **options: "Any") -> None:
+        within("summary", summary, 0, COUNTER_MASK)
+        super().__init__(engine, *question, **options)
+        if self._top or self._approximate:
+            raise ValueError("a summary takes neither top nor approximate")
+        if not self.window:
+            raise Inexact(_NO_WINDOW)
+        load_kernels("wide_cover" if self._block.kernels.CELL > 2 else "narrow_cover")
+        self.summary = summary
+        self._patterns: "Any" = None
+
+    def header(self) -> dict[str, object]:
+        return dict(super().header(), kind=self.kind, summary=self.summary)
+
+    def __iter__(self) -> "Iterator[Itemset]":
+        for place, itemset in enumerate(super().__iter__()):
+            itemset.expected = self._patterns[place][1]  # type: ignore[attr-defined]
+            yield itemset
+
+    def send(self, write: "Callable[[bytes], bool]", must_end: "Callable[[], bool]") -> int:
+        """Write the itemsets as JSON Lines. Returns their number, or -1 if it had to end early."""
+        try:
+            self._find(must_end)
+        except _Ended:
+            return -1
+        for each in self:
+            names = json.dumps(each[0], separators=(",", ":"))
+            if must_end() or not write((_LINE % (names, each[1], each.expected)).encode()):  # type: ignore[attr-defined]
+                return -1
+        return len(self._patterns)
+
+    def _itemsets(self) -> "tuple[Found, Check]":
+        if self._patterns is None:
+            self._find(self._engine.room.wait)
+        return [pattern[2] for pattern in self._patterns], self._check
+
+    def _find(self, must_end: "Callable[[], object]") -> None:
+        """It runs to its end in one call, so that nobody sees the fields that it has borrowed."""
+        self._check()
+        engine, block = self._engine, self._block
+        wanted = find_named(block, self._containing)
+        patterns: list[Pattern] = []
+        if wanted is None or self.min_count > self._span or wanted[_SIZE] > block.state.longest:
+            self._patterns = patterns
+            return
+        engine.end_search()
+        if block.state.mode != block.kernels.NO_TREE:
+            engine.room.tree.settle()
+        items = block.kernels.lend_fields(block.address)
+        try:
+            cover = _Cover(block, items, self.min_count, must_end)
+            for pattern in cover.search(wanted[_ITEMS : _ITEMS + wanted[_SIZE]]):
+                if pattern[0] and pattern[2][_SIZE] >= self._min_size:
+                    patterns.append(pattern)
+                    if len(patterns) == self.summary:
+                        break
+        finally:
+            block.kernels.restore_fields(block.address)
+        self._patterns = sorted(patterns, key=lambda pattern: -pattern[0])
+
+
+class _Ended(Exception):
+    pass
+
+
+class _Cover:
+    """The search. Logarithms are natural, so costs, gains and evidence are all in nats."""
+
+    def __init__(
+        self, block: "Block", items: int, min_count: int, must_end: "Callable[[], object]"
+    ) -> None:
+        self._block, self._kernels, self._address = block, block.kernels, block.address
+        self._span, self._min_count = block.state.held, max(min_count, _LEAST_COUNT)
+        self._charge = log(items + 1)  # For naming one item among so many.
+        self._must_end, self._slice = must_end, -1
+        self._grown = new_itemset(block)
+
+    def search(self, wanted: "Words") -> "Iterator[Pattern]":
+        """Each itemset grows from the wanted items, or else from the most promising seed."""
+        while wanted:
+            if not (pattern := self._grow(wanted)):
+                return
+            yield pattern
+        # An entry is one int: minus a seed's promise, and then the seed. Promises fall as more is
+        # covered, so one is worked out again only when it comes to the top.
+        end = self._block.state.next_item
+        entries: list[int] = []
+        for seed in self._seeds():
+            heappush(entries, seed - end * self._promise(seed))
+        failures = 0
+        while entries and entries[0] < 0 and failures < _PATIENCE:
+            seed = heappop(entries) % end
+            entry = seed - end * self._promise(seed)
+            if not entries or entry <= entries[0]:
+                failures += 1
+                if not (pattern := self._grow((seed,))):
+                    continue
+                failures = 0
+                yield pattern
+            heappush(entries, entry)
+
+    def _seeds(self) -> list[int]:
+        least, common = self._min_count, self._span // 100
+        while least < common and self._marked(least, _SEEDS) is None:
+            least = min(2 * least, common)
+        return self._marked(least)  # type: ignore[no-any-return]
+
+    def _marked(self, least: int, most: int = -1) -> "Any":
+        """The items that were last counted at least so often, or None if they are too many."""
+        items: list[int] = []
+        item = 0
+        while item := self._kernels.next_marked(self._address, item, least):
+            if len(items) == most:
+                return None
+            items.append(item)
+        return items
+
+    def _promise(self, seed: int) -> int:
+        self._grown[_SIZE] = 0
+        self._add(seed)
+        self._best_item()
+        return int(self._grown[_PROMISE] // self._kernels.GAIN_UNIT)
+
+    def _grow(self, start: "Iterable[int]") -> "Pattern | None":
+        """An item must add more than its charge to the gain, or a quarter while that is small."""
+        grown, charge = self._grown, self._charge * self._kernels.GAIN_UNIT
+        grown[_SIZE] = gain = 0
+        for item in start:
+            count = self._add(item)
+        while (item := self._best_item()) and grown[_GAIN] - gain > min(charge, gain // 4):
+            gain = grown[_GAIN]
+            count = self._add(item)
+        items = grown[_ITEMS : _ITEMS + grown[_SIZE]]
+        if count >= self._min_count and self._stands_out(count, list(map(self._total, items))):
+            return self._cover(items, count)
+        return None
+
+    def _add(self, item: int) -> int:
+        """Returns the itemset's count, now that it has this item, where none of it is covered."""
+        grown, size = self._grown, self._grown[_SIZE]
+        grown[_ITEMS + size], grown[_SIZE] = item, size + 1
+        self._cost: float = self._cost_of(self._total(item) or 1) + (size and self._cost)
+        return self._keep(item, not size, self._kernels.SKIP)
+
+    def _best_item(self) -> int:
+        kernels, address = self._kernels, self._address
+        kernels.count_kept(address, kernels.SKIP)
+        cost, charge = int(self._cost * kernels.NAT), int(self._charge * kernels.GAIN_UNIT)
+        return int(kernels.best_item(address, cost, self._min_count, charge, self._grown))
+
+    def _cover(self, grown: "Words", uncovered: int) -> "Pattern":
+        """Close the itemset in the whole window, and cover it."""
+        kernels, address = self._kernels, self._address
+        for place, item in enumerate(grown):
+            count = self._keep(item, not place, kernels.SEE)
+        kernels.count_kept(address, kernels.SEE)
+        items = self._marked(count)
+        kernels.count_kept(address, kernels.SKIP)
+        for item in items:
+            self._keep(item, False, kernels.COVER)
+            kernels.lower_total(address, item)
+        totals = [self._keep(item, True, kernels.SEE) for item in items]
+        cost = sum(map(self._cost_of, totals))
+        saving = self._stands_out(count, totals) and uncovered * (cost - self._cost_of(count))
+        expected = self._span * exp(-cost)
+        return saving, expected * (expected > 1e-30), array("I", [count, count, len(items)] + items)
+
+    def _stands_out(self, count: int, totals: list[int]) -> bool:
+        """Whether chance would hardly give all the other items to `count` lines of the rarest.
+
+        It does so at most once in e to the evidence, by Chernoff's bound. A sixteenth of the cost
+        is waived, since items meet a little more often wherever some lines are longer than others.
+        """
+        lines = min(totals)
+        cost = (sum(map(self._cost_of, totals)) - self._cost_of(lines)) * 15 / 16
+        evidence = count * (log(count / lines) + cost)
+        if evidence > _MARGIN and count < lines:
+            evidence += (lines - count) * log((1 - count / lines) / (1 - exp(-cost)))
+        return evidence > self._grown[_SIZE] * self._charge + _MARGIN
+
+    def _keep(self, item: int, afresh: bool, how: int) -> int:
+        now = time.ticks_ms() // _SLICE_MS  # type: ignore[attr-defined]
+        if now != self._slice and self._must_end():
+            raise _Ended
+        self._slice = now
+        return int(self._kernels.keep_lines(self._address, item, afresh, how))
+
+    def _total(self, item: int) -> int:
+        return int(self._kernels.total_of(self._address, item))
+
+    def _cost_of(self, total: int) -> float:
+        return log(self._span / total)
