@@ -6,6 +6,7 @@ from .defaults import SETTINGS
 from .errors import BadLine, OutOfRoom
 from .events import OUT_OF_ROOM, Events
 from .limits import Limits
+from .memory.loading import load_modules
 from .mining.engine import Engine, heap_period
 from .parse.reader import Reader, as_name
 from .query.report import Report, Support
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from .events import Listener
+    from .query.summary import Summary
 
 _BATCH = const(128)  # The most transactions that one take() mines.
 _NO_ROOM = const(
@@ -158,8 +160,11 @@ class Miner:
 
     # Asking
 
-    def report(self, *question: "Any", **options: "Any") -> Report:
-        """The closed itemsets of this moment. It takes the arguments of Report."""
+    def report(self, *question: "Any", summary: int = 0, **options: "Any") -> Report:
+        """The closed itemsets of this moment, or a `summary` of so many. Report has the rest."""
+        if summary:
+            kind: type[Summary] = load_modules("query.", "summary").Summary
+            return kind(self._engine, summary, *question, **options)
         return Report(self._engine, *question, **options)
 
     def support(self, items: "Iterable[object]") -> Support:

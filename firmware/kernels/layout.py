@@ -94,6 +94,7 @@ class Row(Record):
     top = Cell()  # The item's node at the top of the tree, which has no root.
     chain = Cell()  # The first of all the item's nodes.
     same_hash = Cell()
+    total = Cell(within=same_hash)  # A summary borrows that for the item's count in the window.
     name = Inline(Bytes)
 
     @property
@@ -146,6 +147,8 @@ class Line(Record):
     weight = Cell()  # How often it occurs in the window.
     same_hash = Cell()
     local_overflow = Cell(within=same_hash)  # A search borrows that too, for more local bits.
+    flags = Word(within=local_mask)  # A summary borrows the same two; see query/cover.py.
+    own_stamp = Cell(within=same_hash)
     listed = Cell()  # The items that have no bit, and so follow here.
     items = Inline(Cells)
 
@@ -168,6 +171,8 @@ class Itemset(Record):
 
     count = Word()
     count_max = Word()
+    gain = Word(within=count)  # An itemset that a summary is growing has these in their place.
+    promise = Word(within=count_max)
     size = Word()
     items = Inline(Words)
 

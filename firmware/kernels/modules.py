@@ -25,7 +25,7 @@ from kernels.mining import (
     window,
 )
 from kernels.parse import levels, names, readings, sensors, syntax, text, translation, values
-from kernels.query import discovery, itemsets, outer, search, state, writing
+from kernels.query import cover, discovery, itemsets, outer, search, state, writing
 from kernels.records import Shared
 from kernels.width import CELL
 
@@ -104,6 +104,7 @@ SEARCH = Module(
     },
     CORE,
 )
+COVER = Module("cover", _kernels_in(cover), _named(cover, "SEE SKIP COVER GAIN_UNIT NAT"), CORE)
 LEVELS = Module(
     "levels",
     _kernels_in(translation, values, levels, sensors),
@@ -134,4 +135,4 @@ INBOX = Module(
 )
 SEAL = Module("seal", _kernels_in(seal), base=INBOX, has_cells=False)
 
-MODULES = [CORE, TREE, SEARCH, LEVELS, READINGS, INBOX, SEAL]
+MODULES = [CORE, TREE, SEARCH, COVER, LEVELS, READINGS, INBOX, SEAL]

@@ -66,6 +66,9 @@ def life(algorithm, memory, window):
         said += miner.report(approximate=True, top=5, min_size=2, containing=["s1"])
         said += [miner.support(["s2"]).count, *miner.transactions(), miner.status()]
         said.append(bytes(miner._engine.block.data))
+    if algorithm != "lc-clostream":
+        miner.feed(b"x y z\n-\n" * window)
+        said += [*miner.report(summary=2), bytes(miner._engine.block.data)]
     miner.reset()
     miner.add(["t=-1.50", "t=+0.021e3", "t=x"])
     return [*said, *miner.transactions()]

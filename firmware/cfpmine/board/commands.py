@@ -15,8 +15,9 @@ if TYPE_CHECKING:
 
 _UNKNOWN = const("not understood; try !help")
 _HELP = const(
-    "!report [SUPPORT exact approximate window top=K min_size=N containing=NAME] !stop "
-    "!support NAME... !status !adjust !reset !set [KEY=VALUE...] !try KEY=VALUE... !reload !sync N"
+    "!report [SUPPORT exact approximate window top=K summary=K min_size=N containing=NAME] "
+    "!stop !support NAME... !status !adjust !reset !set [KEY=VALUE...] !try KEY=VALUE... "
+    "!reload !sync N"
 )
 
 

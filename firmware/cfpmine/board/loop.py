@@ -11,7 +11,7 @@ from .. import __version__
 from .commands import run_command
 from .console import Console
 from .hardware import Terminal, Timer
-from .reports import send_report
+from .reports import send_periodic
 from .settings import Store
 from .station import Station
 
@@ -78,7 +78,7 @@ class Loop:
         if station.period.due():
             while station.period.due():  # A late report stands for all that were missed.
                 pass
-            self._report()
+            send_periodic(self._console, station)
         if self._second.due() and station.link:
             station.count_lost()
             if not busy:  # Others may need heap while the sensors are quiet.
@@ -123,7 +123,4 @@ class Loop:
             station.until_report -= taken
             if not station.until_report:
                 station.until_report = station.values["every"]
-                self._report()
-
-    def _report(self) -> None:
-        send_report(self._console, self.station, ["top=" + str(self.station.values["top"])])
+                send_periodic(self._console, station)

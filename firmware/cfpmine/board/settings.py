@@ -39,7 +39,7 @@ WIRING: "Values" = {
     "checked": 0,
 }
 DEFAULTS: "Values" = dict(
-    SETTINGS, support="10%", top=20, every=0, period=0, step=0, watchdog=0, **WIRING
+    SETTINGS, support="10%", top=20, summary=0, every=0, period=0, step=0, watchdog=0, **WIRING
 )
 
 # Besides its default, a setting may be anything in its range. The miner checks its own further.
