@@ -72,6 +72,22 @@ def approximate_report(rows, error, **header):
     )
 
 
+def summary_of(rows, last=100, **header):
+    """`rows` are (names, count, expected)."""
+    itemsets = [Itemset(tuple(names), count, count, expected) for names, count, expected in rows]
+    return replace(report_of([], last, kind="summary", summary=10, **header), itemsets=itemsets)
+
+
+def cleared(items, at, change="more"):
+    return {"type": "alert", "state": "cleared", "change": change, "items": items, "at": at}
+
+
+def raised(items, at, change="more"):
+    figures = (0.85, [0.0, 0.2]) if change == "more" else (0.1, [0.9, 1])
+    figures = dict(zip(["share", "usual"], figures, strict=True))
+    return cleared(items, at, change) | {"state": "raised", "recent": 20, **figures}
+
+
 def save(path, *messages):
     lines = []
     for message in messages:
@@ -79,6 +95,7 @@ def save(path, *messages):
             lines.append(message.header())
             for each in message.itemsets:
                 bounds = {"count": each.count, "count_max": each.count_max}
+                bounds |= {} if each.expected is None else {"expected": each.expected}
                 lines.append({"type": "itemset", "items": each.items, **bounds})
             lines.append({"type": "end", "itemsets": len(message.itemsets)})
         else:

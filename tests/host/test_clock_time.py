@@ -53,8 +53,8 @@ def test_csv_the_page_and_a_capture_keep_the_times(cfpmine, log, tmp_path):
     capture, page = tmp_path / "capture", tmp_path / "page.html"
     capture.write_text(cfpmine("mine", log, "--step=1h", "--format=jsonl").stdout)
     shown = cfpmine("show", capture, "--html", page).stdout
-    assert shown == cfpmine("mine", log, "--step=1h").stdout
-    assert ">Wed 08:00<" in page.read_text() and "temp: low is up to" in page.read_text()
+    assert shown == cfpmine("mine", log, "--step=1h", "--support=5%").stdout
+    assert ">08:00<br><b>Wed 13 Mar<" in page.read_text() and "low is up to" in page.read_text()
 
 
 def test_a_file_without_times_has_none_in_its_reports(cfpmine):

@@ -151,7 +151,8 @@ def test_a_line_too_large_for_the_budget_is_never_skipped(cfpmine):
 
 
 def test_an_endless_answer_is_refused_with_advice(cfpmine):
-    run = cfpmine("mine", "-", "--memory", "32k", "--exact", "--limit", 500, stdin=lines(BILLION))
+    options = "--memory 32k --exact --support 5% --limit 500".split()
+    run = cfpmine("mine", "-", *options, stdin=lines(BILLION))
     assert (run.returncode, run.stdout) == (2, "")
     assert "more than 500 itemsets; raise --support" in run.stderr
 
@@ -162,7 +163,7 @@ def test_a_wrong_answer_is_withheld_and_gives_status_1(monkeypatch, capsys, tmp_
 
     monkeypatch.setattr("cfpmine_host.device.console.decode", miscounting)
     (tmp_path / "lines").write_text("a b\n")
-    assert cli.main(["mine", str(tmp_path / "lines"), "--verify"]) == 1
+    assert cli.main(["mine", str(tmp_path / "lines"), "--verify", "--support=1"]) == 1
     printed = capsys.readouterr()
     assert printed.out == "" and '["a", "b"] has count 1, not 9' in printed.err
 
@@ -171,7 +172,7 @@ def test_with_no_unix_port_cpython_runs_the_firmware_and_says_so(monkeypatch, ca
     for module in (unix_port, api_run):
         monkeypatch.setattr(module, "find_micropython", lambda: None)
     (tmp_path / "lines").write_text(lines(PAPER))
-    assert cli.main(["mine", str(tmp_path / "lines"), "--verify"]) == 0
+    assert cli.main(["mine", str(tmp_path / "lines"), "--verify", "--support=1"]) == 0
     printed = capsys.readouterr().err
     assert "runs on CPython" in printed and "7 itemsets" in printed
 

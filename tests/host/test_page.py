@@ -1,14 +1,16 @@
 """The web page, in headless Chromium."""
 
 import os
-import re
 import shutil
+from datetime import datetime, timedelta
 
 import pytest
 from cfpmine_host.cli import main
 from cfpmine_host.output.words import printable
 from playwright.sync_api import sync_playwright
-from reports import HOSTILE, approximate_report, report_of, save
+from reports import HOSTILE, approximate_report, cleared, raised, report_of, save, summary_of
+
+OFFLINE = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
 @pytest.fixture(scope="module")
@@ -17,7 +19,7 @@ def browser():
     if not chromium:
         pytest.skip("chromium is not on PATH, and CFPMINE_CHROMIUM is not set")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
+        yield playwright.chromium.launch(executable_path=chromium, args=OFFLINE)
 
 
 @pytest.fixture
@@ -44,11 +46,15 @@ def status(last, nodes, algorithm="cfp-mine"):
     return {"type": "status", "algorithm": algorithm, "lost": 0, "refused": 0, **figures}
 
 
-def matrix(page):
-    """Each row's items, read off the dots under the column heads."""
-    items = page.locator("th.item").all_text_contents()
-    dots = (row.locator(".cell").all_text_contents() for row in page.locator("tbody tr").all())
-    return [{item for item, dot in zip(items, row, strict=True) if dot} for row in dots]
+def patterns(page):
+    return [set(row.locator(".item").all_text_contents()) for row in page.locator(".pattern").all()]
+
+
+def heights(path, *places):
+    """How high, of 100, the browser fills a chart at each of these places across it."""
+    script = """(path, places) => places.map(x =>
+        [...Array(100).keys()].filter(y => path.isPointInFill({x, y: y + 0.5})).length)"""
+    return path.evaluate(script, places)
 
 
 def share_across(element, plot):
@@ -57,30 +63,74 @@ def share_across(element, plot):
 
 
 def test_a_run_becomes_a_page_and_prints_as_it_would_without(cfpmine, visit, tmp_path):
-    lines = "door lamp\n" * 120 + "tap\n" * 80
+    lines = "door lamp\n" * 120 + "tap kettle\n" * 80
     done = cfpmine("mine", "-", "--format=jsonl", "--html", tmp_path / "page.html", stdin=lines)
     assert done.stdout == cfpmine("mine", "-", "--format=jsonl", stdin=lines).stdout
     page = visit()
-    assert matrix(page) == [{"door", "lamp"}, {"tap"}]
-    assert page.locator("td.share").all_text_contents() == ["60.0%", "40.0%"]
-    assert re.match(
-        "Memory used.* Free heap", " ".join(page.locator("figcaption").all_text_contents())
-    )
+    sections = [section.get_attribute("id") for section in page.locator("section").all()]
+    assert sections == ["patterns", "timeline", "rules", "health"]
+    assert patterns(page) == [{"kettle", "tap"}, {"door", "lamp"}]
+    assert page.locator(".pattern .share").all_text_contents() == ["40.0%", "60.0%"]
+    assert page.locator(".pattern .chance").first.inner_text() == "2.5 times chance"
+    assert heights(page.locator(".at-least").first, 1, 59, 61, 99) == [0, 0, 100, 100]
+    rules = [" ".join(rule.split()) for rule in page.locator(".rule").all_inner_texts()]
+    assert "When kettle then tap 100.0% count 80 against 40.0% overall" in rules
 
 
-def test_support_over_time_follows_from_each_report(visit):
+def test_a_log_is_drawn_in_clock_time_with_its_levels(cfpmine, visit, tmp_path):
+    """The heater runs in the second of two hours, and again for an hour ten days later."""
+    minutes = [*range(120), *range(14400, 14460)]
+    times = (datetime(2024, 3, 14, 8) + timedelta(minutes=minute) for minute in minutes)
+    rows = (f"{time},{'15.5,0' if n < 60 else '25.5,1'}\n" for n, time in enumerate(times))
+    (log := tmp_path / "log.csv").write_text("time,temp,heater\n" + "".join(rows))
+    cfpmine("mine", log, "--level=temp=18,22", "--html", tmp_path / "page.html", check=True)
+    page = visit()
+    assert patterns(page) == [{"heater", "temp=high"}]
+    assert heights(page.locator(".at-least"), 31, 34, 65, 66.4, 68) == [0, 100, 100, 0, 100]
+    labels = page.locator("#timeline .wide span").all_inner_texts()
+    assert labels[0] == "08:00\nThu 14 Mar" and "08:00\nSun 24 Mar" in labels
+    gap = "no data from 2024-03-14 Thu 10:00 to 2024-03-24 Sun 08:00"
+    assert page.locator(".gap").get_attribute("title") == gap
+    assert page.locator("#levels dd").inner_text().split() == ["low", "18", "mid", "22", "high"]
+
+
+def test_support_over_time_follows_from_each_report_of_a_capture(visit):
     page = visit(
         report_of([("ab", 40)], first=1, last=100),
-        report_of([("c", 80)], first=101, last=200),
+        summary_of([("ac", 80, 10)], first=101, last=200),  # which tells nothing of `a` alone
         approximate_report([("a", 60, 80)], error=20, first=201, last=300),
     )
-
-    def heights(bound):
-        return re.findall(r"M([\d.]+) 100v-([\d.]+)", page.locator(bound).get_attribute("d"))
-
-    assert heights(".at-least") == [("0.0", "50.0"), ("66.67", "75.0")]
-    assert heights(".at-most")[-1] == ("66.67", "100.0")
+    assert heights(page.locator(".at-least"), 20, 50, 80) == [50, 0, 75]
+    assert heights(page.locator(".at-most"), 20, 50, 80) == [50, 0, 100]
     assert "Approximate" in page.locator("header").inner_text()
+
+
+def test_alerts_are_told_and_drawn_for_as_long_as_they_stood(visit):
+    alerts = raised(["pump"], 20), cleared(["pump"], 50), raised(["fan", "pump"], 80, "less")
+    page = visit(*alerts, summary_of([]))
+    assert "2 alerts, and 1 still stands" in page.locator("header").inner_text()
+    first, second = page.locator(".alert").all_inner_texts()
+    assert "From transaction 20 to transaction 50" in first and "usually 0% to 20%" in first
+    assert "occur together less often" in second and "still stands" in second
+    lanes = page.locator(".track.alarm path").all()
+    assert [heights(lane, 10, 30, 60, 99) for lane in lanes] == [[0, 100, 0, 0], [0, 0, 0, 100]]
+    assert "Nothing stands out from chance" in page.locator("#patterns").inner_text()
+
+
+def test_a_flood_of_alerts_and_events_leaves_the_page_small(visit, tmp_path):
+    adjust = {"type": "event", "event": "adjust"}
+    flood = (
+        message
+        for at in range(1, 30_000, 10)
+        for message in (
+            raised([f"s{at % 99}"], at),
+            cleared([f"s{at % 99}"], at + 5),
+            adjust | {"at": at},
+        )
+    )
+    page = visit(status(0, 0), *flood, summary_of([], last=30_000), status(30_000, 5))
+    assert "3,000 alerts" in page.locator("header").inner_text()
+    assert (tmp_path / "page.html").stat().st_size < 100_000
 
 
 def test_adjustments_and_switches_are_marked_where_they_happened(visit):
@@ -98,22 +148,24 @@ def test_adjustments_and_switches_are_marked_where_they_happened(visit):
     places = [share_across(mark, plot) for mark in plot.locator(".mark").all()]
     assert places == pytest.approx([0.25, 0.5, 0.8], abs=0.005)
     assert "from 16 to 13 nodes" in plot.locator(".adjust").get_attribute("title")
-    shade = plot.locator(".approximate").bounding_box()
-    assert shade["width"] / plot.bounding_box()["width"] == pytest.approx(0.3, abs=0.005)
-    assert plot.locator("path").get_attribute("d") == "M0.0 100.00L60.0 0.00L100.0 50.00h0"
+    assert heights(plot.locator(".approximate"), 49, 51, 79, 81) == [0, 100, 100, 0]
+    assert plot.locator(".line").get_attribute("d") == "M0.0 100.00L60.0 0.00L100.0 50.00h0"
 
 
 def test_hostile_names_stay_text(visit):
     event = {"type": "event", "event": HOSTILE[3], "at": 5, "reason": HOSTILE[2]}
-    page = visit(event, status(9, 9), report_of([(HOSTILE, 7)]), name="<img src=x>.jsonl")
-    assert matrix(page) == [set(map(printable, HOSTILE))]
+    levels = {f"{name}={name}": name for name in HOSTILE}
+    report = report_of([(HOSTILE, 7)], levels=levels)
+    page = visit(event, raised(HOSTILE[2:4], 6), status(9, 9), report, name="<img src=x>.jsonl")
+    assert patterns(page) == [set(map(printable, HOSTILE))]
     assert page.locator("script, img").count() == 0
     assert page.title() == "<img src=x>.jsonl · cfpmine"
-    assert HOSTILE[2] in page.locator("details").text_content()
+    assert HOSTILE[2] in page.locator("#events").text_content()
 
 
-def test_a_wide_matrix_scrolls_by_itself_on_a_phone(visit):
-    page = visit(status(9, 9), report_of([([f"{'long_' * 12}{n}" for n in range(60)], 7)]))
+def test_long_names_do_not_widen_the_page_on_a_phone(visit):
+    names = [f"{'long_' * 12}{n}" for n in range(60)]
+    page = visit(raised(names[:2], 5), status(9, 9), report_of([(names, 7)]))
     page.set_viewport_size({"width": 360, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 

@@ -98,7 +98,7 @@ def test_a_recording_takes_each_report_whole_or_not_at_all(tmp_path):
 @pytest.mark.parametrize("form", ["table", "csv", "spmf"])
 def test_output_is_utf_8_whatever_the_platform_prefers(shell, tmp_path, form):
     (tmp_path / "lines").write_text("温度 é\n", encoding="utf-8")
-    done = shell(f"PYTHONIOENCODING=cp1252 cfpmine mine lines --format {form}")
+    done = shell(f"PYTHONIOENCODING=cp1252 cfpmine mine lines --top 1 --format {form}")
     assert done.returncode == 0 and "温度" in done.stdout and "é" in done.stdout
     assert "温度" in shell("PYTHONIOENCODING=cp1252 cfpmine mine lines --containing 温").stderr
 

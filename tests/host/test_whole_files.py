@@ -39,7 +39,8 @@ def test_a_hundred_thousand_names_are_mined_exactly():
 
 
 def test_room_has_all_its_itemsets(cfpmine, data):
-    heading = cfpmine("mine", data / "streams/room.txt", "--verify").stdout.splitlines()[0]
+    done = cfpmine("mine", data / "streams/room.txt", "--support=5%", "--verify")
+    heading = done.stdout.splitlines()[0]
     assert heading.startswith("22,913 closed itemsets in transactions 1 to 10,000,")
     assert heading.endswith("Exact.")
 

@@ -1,6 +1,6 @@
 """Itemsets from data, mined by the firmware here or on a board."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
 
 from cfpmine_host import reading
@@ -8,7 +8,7 @@ from cfpmine_host.api.options import ItemsetQuery, Mining
 from cfpmine_host.api.run import Run
 from cfpmine_host.errors import TooMany
 from cfpmine_host.observer import Observer
-from cfpmine_host.protocol import Message, Report
+from cfpmine_host.protocol import Message, Question, Report
 
 
 def mine_closed(
@@ -17,17 +17,27 @@ def mine_closed(
     mining: Mining,
     query: ItemsetQuery,
     observer: Observer,
-    history: bool = False,
 ) -> Generator[Message, None, None]:
-    """The firmware's events, and its reports of closed itemsets.
+    """The firmware's alerts and events, and its reports of closed itemsets."""
+    with open_run(data, options, mining, query, observer) as run:
+        yield from run.messages()
 
-    With `history`, statuses come too, and interim reports of the leading itemsets.
-    """
-    with open_data(data, options, mining, observer, history) as source:
+
+@contextmanager
+def open_run(
+    data: reading.Data,
+    options: reading.Options,
+    mining: Mining,
+    query: ItemsetQuery,
+    observer: Observer,
+    extras: Sequence[Question] = (),
+) -> Iterator[Run]:
+    """The data stays open after the run's last message. `extras` are for the page; see Run."""
+    with open_data(data, options, mining, observer, bool(extras)) as source:
         try:
-            yield from Run(source, mining, query, observer, history).messages()
+            yield Run(source, mining, query, observer, extras)
         except TooMany as refusal:
-            if query.top or query.maximal:
+            if query.top or query.maximal or query.all or query.summary:
                 raise
             raise TooMany(f"{refusal}, or ask for the best with --top") from None
 
@@ -38,12 +48,12 @@ def open_data(
     options: reading.Options,
     mining: Mining,
     observer: Observer,
-    history: bool = False,
+    read_twice: bool = False,
 ) -> Iterator[reading.Source]:
     """A pipe is mined as it comes, if nothing depends on its length or reads it twice."""
     own_length = mining.window is None and (mining.port or mining.algorithm == "lc-clostream")
     counted = (isinstance(mining.window, int) or own_length) and isinstance(mining.every, int)
-    live = bool(mining.every and counted and not mining.verify and not history)
+    live = bool(mining.every and counted and not mining.verify and not read_twice)
     if isinstance(data, str) and data == "-" and mining.every and not live:
         observer.note(
             "standard input is read to its end first; to mine it as it comes, give "

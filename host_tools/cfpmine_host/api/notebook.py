@@ -12,9 +12,8 @@ from cfpmine_host.api.itemsets import derived, mine_closed
 from cfpmine_host.api.options import ItemsetQuery, Mining, RuleQuery
 from cfpmine_host.api.results import Itemsets, MiningWarning, Rules
 from cfpmine_host.api.rules import RuleReport, mine_rules
-from cfpmine_host.derive.ranking import ranked
 from cfpmine_host.observer import Observer
-from cfpmine_host.output import words
+from cfpmine_host.output import table, words
 from cfpmine_host.protocol import Report
 
 Answer = TypeVar("Answer", Itemsets, Rules)
@@ -60,6 +59,7 @@ class Options(TypedDict, total=False):
 def mine(
     data: reading.Data,
     *,
+    summary: int | None = None,
     top: int | None = None,
     min_size: int = 1,
     containing: str | Iterable[str] = (),
@@ -71,15 +71,15 @@ def mine(
 
     The options are those of `cfpmine mine`. `support` is a count (20), a fraction (0.05) or a
     percentage ("5%", the default). `all=True` gives every frequent itemset, closed or not.
+    `summary=10` gives at most ten that explain the data, best first.
     """
-    query = ItemsetQuery.of(
-        dict(top=top, min_size=min_size, containing=containing, maximal=maximal, all=all)
-    )
+    given = dict(summary=summary, top=top, min_size=min_size, containing=containing)
+    query = ItemsetQuery.of(dict(options, **given, maximal=maximal, all=all))
     how_to_read, mining = _typed(options)
     notes = _Notes()
     with closing(mine_closed(data, how_to_read, mining, query, notes)) as messages:
         reports = [derived(m, query, mining.limit) for m in messages if isinstance(m, Report)]
-    answers = [Itemsets(report, ranked(report.itemsets)) for report in reports]
+    answers = [Itemsets(report, table.best_first(report)) for report in reports]
     return _last(answers, reports, notes)
 
 

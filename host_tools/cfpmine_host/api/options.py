@@ -11,7 +11,10 @@ from cfpmine_host.errors import InputError
 
 ALGORITHMS = defaults.ALGORITHMS
 SUPPORT = "5%"
+SUMMARY, TOP = 10, 20
 LIMIT = 200_000
+
+_CHOOSING_ITEMSETS = "summary support top min_size containing maximal all approximate".split()
 
 Given = Mapping[str, object]
 """Options by name, as a user gave them. One that is absent or None takes its default."""
@@ -51,10 +54,22 @@ class ItemsetQuery(NamedTuple):
     containing: tuple[str, ...] = ()
     maximal: bool = False
     all: bool = False
+    summary: int = 0
+    or_top: bool = False  # whether the most frequent will do, where no summary can be had
+
+    @staticmethod
+    def for_people(given: Given) -> "ItemsetQuery":
+        """A summary, unless an option says which itemsets are wanted."""
+        if any(given.get(name) not in (None, False) for name in _CHOOSING_ITEMSETS):
+            return ItemsetQuery.of(given)
+        return ItemsetQuery(summary=parsed(given, "rows").get("rows", SUMMARY), or_top=True)
 
     @staticmethod
     def of(given: Given) -> "ItemsetQuery":
         query = ItemsetQuery(**parsed(given, *ItemsetQuery._fields))
+        for name in ("top", "maximal", "all", "approximate") if query.summary else ():
+            if parsed(given, name).get(name):
+                raise InputError(f"--summary and {flag(name)} exclude each other")
         if query.maximal and query.all:
             raise InputError("--maximal and --all exclude each other")
         if query.maximal and query.top:
@@ -84,7 +99,7 @@ _PARSERS: dict[str, Callable[[Any], object]] = {
     "support": values.support,
     "confidence": values.share,
     "memory": values.byte_size,
-    "top": values.whole_number,
+    **dict.fromkeys(["top", "summary"], values.whole_number),
     **dict.fromkeys(["window", "every"], values.length),
     **dict.fromkeys(["timeout", "interval"], values.seconds),
     **dict.fromkeys(["epsilon", "lift"], values.decimal),

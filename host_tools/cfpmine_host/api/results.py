@@ -73,11 +73,15 @@ class _Answer(Sequence[Row]):
 
 
 class Itemsets(_Answer[Itemset]):
-    """Itemsets, the most frequent first."""
+    """Itemsets, the most frequent first; or a summary, the best first."""
 
     def to_pandas(self) -> "pandas.DataFrame":
-        """mlxtend's `support` and `itemsets`, and `count`; `count_max` too if it is approximate."""
-        return self._frame({"itemsets": "items"}, ["count"])
+        """mlxtend's `support` and `itemsets`, and `count`; `count_max` too if it is approximate.
+
+        A summary also has `expected`, the count if the items were independent.
+        """
+        measures = ["count", "expected"] if self._report.summary else ["count"]
+        return self._frame({"itemsets": "items"}, measures)
 
     def _table(self) -> table.Table:
         return table.of_itemsets(self._report)

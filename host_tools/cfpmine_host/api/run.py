@@ -1,41 +1,40 @@
 """Play one source through the firmware, and give its messages in the source's own terms."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, suppress
 from dataclasses import replace
 from datetime import timedelta
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from cfpmine_host import reading
 from cfpmine_host.api.budget import Budget, budgets, line_limits
 from cfpmine_host.api.names import absent_names
-from cfpmine_host.api.options import SUPPORT, ItemsetQuery, Mining
+from cfpmine_host.api.options import SUPPORT, TOP, ItemsetQuery, Mining
 from cfpmine_host.device import Device, open_unix_port
 from cfpmine_host.device.replay import board_for_replay, replay
 from cfpmine_host.errors import DeviceError, InputError
 from cfpmine_host.observer import Observer
 from cfpmine_host.output import words
-from cfpmine_host.protocol import Event, Failure, Message, Question, Report
+from cfpmine_host.protocol import Alert, Event, Failure, Message, Question, Report
 from cfpmine_host.runtime import find_micropython
 
 if TYPE_CHECKING:
     from cfpmine_host.verifier import RunVerifier
 
-_REPORTS_IN_A_HISTORY = 100
-_ITEMSETS_IN_A_HISTORY = 300
+_STATUSES_FOR_A_PAGE = 100
 
 
 def respelled(source: reading.Source, message: Message) -> Message:
     """A message with its names as the source spells them."""
-    if source.respelled and isinstance(message, Report):
+    if source.respelled and isinstance(message, Alert | Report):
         return message.renamed(cache(source.spelling))
     return message
 
 
 def _with_times_and_levels(source: reading.Source, message: Message) -> Message:
-    if isinstance(message, Event) and message.at:
+    if isinstance(message, Alert | Event) and message.at:
         return message.timed(source.time_of(message.at))
     if isinstance(message, Report) and message.span:
         first_time, last_time = source.time_of(message.first), source.time_of(message.last)
@@ -48,7 +47,11 @@ class _OutOfRoom(Exception):
 
 
 class Run:
-    """One source, played through the firmware."""
+    """One source, played through the firmware.
+
+    A page needs more than is printed. So with `extras`, statuses come all along the way, and
+    those questions are asked at the end. `answers` then has the ones that could be answered.
+    """
 
     def __init__(
         self,
@@ -56,37 +59,39 @@ class Run:
         mining: Mining,
         query: ItemsetQuery,
         observer: Observer,
-        history: bool = False,
+        extras: Sequence[Question] = (),
     ) -> None:
-        self._source = source
+        self.source = source
         self._mining = mining
         self._observer = observer
-        self._history = history
+        self._extras = extras
+        self.answers: dict[Question, Report] = {}
         self._verifier = _verifier_of(source) if mining.verify else None
         self._reported = -1  # the last transaction reported on, which a second try passes over
         self._absent = absent_names(source, query.containing, observer)
         self._window = None if mining.window is None else self._count("--window", mining.window)
         self._every = self._count("--every", mining.every)
-        self._final = self._interim = Question(
-            mining.support or ("1" if query.top else SUPPORT),
+        self._question = Question(
+            mining.support or ("1" if query.top or query.summary else SUPPORT),
             mining.exact,
             mining.approximate,
             query.top,
             query.min_size,
             tuple(source.spelling(source.wire_name(name)) for name in query.containing),
+            query.summary,
         )
-        if history and not self._every:
-            self._every = math.ceil(source.length / _REPORTS_IN_A_HISTORY)
-            self._interim = self._final._replace(top=query.top or _ITEMSETS_IN_A_HISTORY)
+        self._fallback = None
+        if query.or_top:
+            self._fallback = Question(SUPPORT, mining.exact, top=max(TOP, query.summary))
 
-    def messages(self) -> Iterator[Message]:
+    def messages(self) -> Generator[Message, None, None]:
         """With `verify`, a report is passed on only once it has been proved right."""
         if not (self._mining.port or find_micropython()):
             self._observer.note(
                 "no Unix port with viper runs here, so the firmware runs on CPython: "
                 "the same answers, more slowly"
             )
-        *tries, last = budgets(self._source, self._mining, self._window)
+        *tries, last = budgets(self.source, self._mining, self._window)
         for budget in tries:
             with suppress(_OutOfRoom):
                 yield from self._play(budget, may_retry=True)
@@ -110,22 +115,44 @@ class Run:
                 self._give_up_exactness()
             device.max_itemsets = self._mining.limit
             window = self._window_in_force(budget, device)
-            blocks = self._source.blocks()
-            for message in replay(device, blocks, self._every, self._commands, self._progress):
+            for message in self._replay(device):
                 if isinstance(message, Failure):
                     if message.kind == "bad-line":
-                        self._source.check()  # if the line is sound, the budget is too small for it
+                        self.source.check()  # if the line is sound, the budget is too small for it
                     if may_retry and message.kind in ("out-of-room", "bad-line"):
                         raise _OutOfRoom
-                    raise _explained(message)
-                yield self._finished(message, window)
+                    raise _explained(message, self._question)
+                yield self._finished(message, self._asked_for(message), window)
+            for question in self._extras:
+                for message in device.command(question.command()):
+                    if isinstance(message, Report):
+                        finished = self._finished(message, question, window)
+                        self.answers[question] = cast(Report, finished)
 
-    def _finished(self, message: Message, window: int | None) -> Message:
-        message = _with_times_and_levels(self._source, respelled(self._source, message))
+    def _replay(self, device: Device) -> Iterator[Message]:
+        """A summary needs a window, and more than a few transactions in it."""
+        every = self._every
+        if self._extras and not every:
+            every = math.ceil(self.source.length / _STATUSES_FOR_A_PAGE)
+        for message in replay(device, self.source.blocks(), every, self._commands, self._progress):
+            no_window = isinstance(message, Failure) and message.kind == "inexact"
+            too_few = isinstance(message, Report) and message.span and words.too_few(message)
+            if not (self._fallback and no_window):
+                yield message
+            if self._fallback and (no_window or too_few):
+                yield from device.command(self._fallback.command())
+
+    def _asked_for(self, message: Message) -> Question:
+        if self._fallback and isinstance(message, Report) and not message.summary:
+            return self._fallback
+        return self._question
+
+    def _finished(self, message: Message, question: Question, window: int | None) -> Message:
+        message = _with_times_and_levels(self.source, respelled(self.source, message))
         if isinstance(message, Report):
             message = replace(message, absent=self._absent)
             if self._verifier:
-                self._verifier.check(message, self._question(message.last), window)
+                self._verifier.check(message, question, window)
             self._reported = message.last
         elif self._verifier and isinstance(message, Event):
             self._verifier.record(message)
@@ -144,48 +171,51 @@ class Run:
     def _count(self, option: str, length: int | timedelta) -> int:
         if isinstance(length, int):
             return length
-        count = self._source.window_of(length)
+        count = self.source.window_of(length)
         self._observer.note(f"{option} is {words.counted(count, 'transaction')}")
         return count
 
     def _open(self, budget: Budget) -> AbstractContextManager[Device]:
         mining = self._mining
         settings = {name: value for name, value in budget._asdict().items() if value is not None}
-        settings |= line_limits(self._source, mining)
-        settings |= {"epsilon": mining.epsilon, "support": self._final.support}
+        settings |= line_limits(self.source, mining)
+        settings |= {"epsilon": mining.epsilon, "support": self._support()}
         if mining.port:
             return board_for_replay(mining.port, mining.timeout, settings, self._observer.warning)
-        return open_unix_port(settings, self._interim.top)
+        return open_unix_port(settings, max(each.top for each in (self._question, *self._extras)))
+
+    def _support(self) -> str:
+        """LC-CloStream's epsilon must be below it, and a summary never comes from that."""
+        return (self._fallback or self._question).support
 
     def _window_in_force(self, budget: Budget, device: Device) -> int | None:
         """None if there is no window. A board's own, if it leaves lines out, is pointed out."""
         if budget.algorithm == "lc-clostream":
             return None
         window = budget.window or device.settings().window
-        if self._window is None and window < self._source.length:
+        if self._window is None and window < self.source.length:
             self._observer.warning(
-                f"the board's window is the last {window:,} of {self._source.length:,} "
+                f"the board's window is the last {window:,} of {self.source.length:,} "
                 "transactions; set --window, or cover them all with --algorithm lc-clostream"
             )
         return window
 
-    def _question(self, sent: int) -> Question:
-        return self._final if sent == self._source.length else self._interim
-
     def _commands(self, sent: int) -> str:
         if sent <= self._reported:
             return ""
-        report = self._question(sent).command(self._source.wire_name)
-        return f"{report}\n!status" if self._history else report
+        is_due = self._every or not self._extras or sent == self.source.length
+        commands = [self._question.command(self.source.wire_name)] if is_due else []
+        return "\n".join(commands + ["!status"] * bool(self._extras))
 
     def _progress(self, sent: int) -> None:
-        self._observer.progress(sent, None if self._source.live else self._source.length)
+        self._observer.progress(sent, None if self.source.live else self.source.length)
 
 
-def _explained(failure: Failure) -> DeviceError:
+def _explained(failure: Failure, question: Question) -> DeviceError:
     if failure.kind == "inexact":
+        wanted = "summary" if question.summary else "exact answer"
         return DeviceError(
-            "no exact answer, since the miner holds no window; "
+            f"no {wanted}, since the miner holds no window; "
             "use --algorithm window, with as much --memory as that needs"
         )
     if failure.kind != "bad-line":

@@ -2,11 +2,15 @@
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from cfpmine_host.api.options import ALGORITHMS, LIMIT, SUPPORT, parsed
+from cfpmine_host.api.options import ALGORITHMS, LIMIT, SUMMARY, SUPPORT, parsed
 from cfpmine_host.commands import reading_options
 from cfpmine_host.device import TIMEOUT
 from cfpmine_host.output.answers import FORMATS, Presentation
+
+if TYPE_CHECKING:
+    from cfpmine_host.output.page import Page
 
 
 def add_mining(parser: ArgumentParser) -> None:
@@ -70,6 +74,15 @@ def add_port(parser: ArgumentParser, purpose: str) -> None:
     )
 
 
+def add_summary(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--summary",
+        metavar="K",
+        help=f"at most K patterns that explain the data, best first (a table's default: {SUMMARY}, "
+        "unless another option chooses itemsets)",
+    )
+
+
 def add_narrowing(parser: ArgumentParser, top: str) -> None:
     add = parser.add_argument_group("narrowing").add_argument
     add("--top", metavar="K", help=f"only the K most frequent itemsets; {top}")
@@ -86,7 +99,7 @@ def add_answer(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("answer").add_argument
     add("--maximal", action="store_true", help="only itemsets inside no other")
     add("--all", action="store_true", help="every frequent itemset, closed or not")
-    add("--html", type=Path, metavar="PAGE", help="also draw the run as a web page")
+    add("--html", type=Path, metavar="PAGE", help="also tell the story of the run as a web page")
     add_format(parser)
 
 
@@ -119,7 +132,13 @@ def presentation_of(arguments: Namespace, each: bool) -> Presentation:
     return Presentation(
         format=arguments.format,
         each=each,
-        page=getattr(arguments, "html", None),
-        files=arguments.files,
         **parsed(vars(arguments), "rows"),
     )
+
+
+def page_of(arguments: Namespace) -> "Page | None":
+    if not arguments.html:
+        return None
+    from cfpmine_host.output.page import Page  # Jinja takes longer to load than many a run
+
+    return Page(arguments.html, arguments.files)

@@ -3,27 +3,40 @@
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
 
-from cfpmine_host.api.itemsets import derived, mine_closed
+from cfpmine_host.api.itemsets import derived, open_run
 from cfpmine_host.api.options import ItemsetQuery, Mining
 from cfpmine_host.commands import arguments as shared
 from cfpmine_host.commands.reading_options import options_of
 from cfpmine_host.output.answers import print_itemsets
 from cfpmine_host.output.notes import Terminal
+from cfpmine_host.protocol import Question
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     shared.add_mining(parser)
+    shared.add_summary(parser)
     shared.add_narrowing(parser, top="needs no --support")
     shared.add_answer(parser)
 
 
 def run(arguments: Namespace) -> int:
     data, options = shared.data_of(arguments), options_of(arguments)
-    mining, query = Mining.of(vars(arguments)), ItemsetQuery.of(vars(arguments))
+    mining, for_people = Mining.of(vars(arguments)), ItemsetQuery.for_people(vars(arguments))
+    query = for_people if arguments.format == "table" else ItemsetQuery.of(vars(arguments))
     shown = shared.presentation_of(arguments, each=bool(mining.every))
+    summary, extras = Question("1", summary=for_people.summary), []
+    if page := shared.page_of(arguments):
+        from cfpmine_host.api import story
+
+        extras = [story.rules_question(mining), *[summary] * (query != for_people)]
     with (
         Terminal() as terminal,
-        closing(mine_closed(data, options, mining, query, terminal, bool(shown.page))) as messages,
+        open_run(data, options, mining, query, terminal, extras) as run,
+        closing(run.messages()) as said,
     ):
-        print_itemsets(messages, shown, lambda report: derived(report, query, mining.limit))
+        messages = page.recorded(said) if page else said
+        answer = print_itemsets(messages, shown, lambda each: derived(each, query, mining.limit))
+        if page:
+            rules = story.leading_rules(run.answers.get(extras[0]))
+            page.write(run.answers.get(summary, answer), shown.rows, rules, run.source)
     return 0

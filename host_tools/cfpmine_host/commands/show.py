@@ -19,5 +19,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     query, limit = ItemsetQuery.of(vars(arguments)), Mining.of(vars(arguments)).limit
     shown = shared.presentation_of(arguments, arguments.each)
-    print_itemsets(read_plausible(*shown.files), shown, lambda each: derived(each, query, limit))
+    page, messages = shared.page_of(arguments), read_plausible(*arguments.files)
+    if page:
+        messages = page.recorded(messages)
+    answer = print_itemsets(messages, shown, lambda each: derived(each, query, limit))
+    if page:
+        from cfpmine_host.api.story import leading_rules
+
+        page.write(answer, shown.rows, leading_rules(answer))
     return 0

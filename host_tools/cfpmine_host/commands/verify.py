@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from cfpmine_host import reading
-from cfpmine_host.api.options import Mining
+from cfpmine_host.api.options import ItemsetQuery, Mining
 from cfpmine_host.api.run import respelled
 from cfpmine_host.capture import read_capture
 from cfpmine_host.commands import arguments as shared
@@ -23,26 +23,30 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="S",
         help="with --port, the support to check at (default: the board's own setting)",
     )
+    parser.add_argument("--summary", metavar="K", help="with --port, check a summary instead")
     shared.add_port(parser, "check this board against its own window")
     reading_options.add_arguments(parser)
 
 
 def run(arguments: Namespace) -> int:
-    mining = Mining.of(vars(arguments))
+    mining, summary = Mining.of(vars(arguments)), ItemsetQuery.of(vars(arguments)).summary
     if mining.port and not arguments.file:
-        _verify_board(mining.port, mining.timeout, mining.support)
-    elif arguments.capture and not (mining.port or mining.support):
+        _verify_board(mining.port, mining.timeout, mining.support, summary)
+    elif arguments.capture and not (mining.port or mining.support or summary):
         _verify_capture(arguments.file, reading_options.options_of(arguments), arguments.capture)
     else:
-        raise InputError("give either FILE and CAPTURE, or --port with an optional --support")
+        raise InputError(
+            "give either FILE and CAPTURE, or --port with an optional --support or --summary"
+        )
     return 0
 
 
-def _verify_board(port: str, timeout: float, support: str | None) -> None:
+def _verify_board(port: str, timeout: float, support: str | None, summary: int) -> None:
     """One command brings the report and the window, so that both are of the same moment."""
     with open_port(port, timeout) as board:
         settings = board.settings()
-        question = Question(support or settings.support, exact=True)
+        support = support or ("1" if summary else settings.support)
+        question = Question(support, exact=True, summary=summary)
         said = board.command(f"{question.command()} window")
     failures = {message.kind for message in said if isinstance(message, Failure)}
     if "overrun" in failures:

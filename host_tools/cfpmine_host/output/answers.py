@@ -1,11 +1,12 @@
-"""Print a run's answers in the chosen format, with its notes, and draw its page."""
+"""Print a run's answers in the chosen format, with its notes."""
 
 import sys
-from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from cfpmine_host.output import words
 from cfpmine_host.output.bar import BAR
+from cfpmine_host.output.episodes import Episodes
 from cfpmine_host.output.formats import Csv, JsonLines, Printer, Spmf, Tables
 from cfpmine_host.output.notes import Notes
 from cfpmine_host.protocol import Message, Notice, Report, Status
@@ -17,8 +18,7 @@ class Presentation(NamedTuple):
     format: str = "table"
     rows: int = 0  # of a table or a page; 0 for the usual number
     each: bool = False  # whether every report is printed, or only the last
-    page: Path | None = None
-    files: Sequence[str] = ()  # that the answer is of
+    watched: bool = False  # whether there is a baseline, so that having no alerts is news
 
 
 class Output:
@@ -27,7 +27,7 @@ class Output:
     def __init__(self, presentation: Presentation) -> None:
         self._each = presentation.each
         self.printer = _printer(presentation)
-        self._notes = Notes(promise_shown=presentation.format == "table")
+        self._notes = Notes(presentation.format)
 
     def answer(self, report: Report, write: Callable[[Report], None]) -> None:
         """`write` is the method of `printer` that suits the answer."""
@@ -48,27 +48,26 @@ class Output:
 
 def print_itemsets(
     messages: Iterable[Message], presentation: Presentation, derive: Callable[[Report], Report]
-) -> None:
-    """`derive` makes the answer from a report. Reports that are not printed serve the page."""
-    output, page = Output(presentation), None
-    if presentation.page:
-        from cfpmine_host.output.page import Page
-
-        page = Page(presentation.page, presentation.files)
-        messages = page.recorded(messages)
-    latest = None
+) -> Report:
+    """`derive` makes an answer from a report. There is at least one, and the last is returned."""
+    output, episodes, latest = Output(presentation), Episodes(), None
     for message in messages:
+        episodes.add(message)
         if isinstance(message, Notice):
             output.notice(message)
         elif presentation.each:
             output.answer(latest := derive(message), output.printer.itemsets)
         else:
+            if latest and latest.last == message.last and words.too_few(latest):
+                output.answer(derive(latest), output.printer.itemsets)  # it says why this one came
             latest = message
     output.close()
-    if latest and not presentation.each:
+    assert latest
+    if not presentation.each:
         output.answer(latest := derive(latest), output.printer.itemsets)
-    if latest and page:
-        page.write(latest, presentation.rows)
+    if episodes.total or presentation.watched:
+        output.printer.conclude(words.alert_total(episodes.total, len(episodes.standing)))
+    return latest
 
 
 def _printer(presentation: Presentation) -> Printer:

@@ -1,8 +1,13 @@
 """Geometry for the page's charts. Both axes run from 0 to 100; the browser stretches them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from math import ceil, floor, log10
+
+_THINNEST, _LOWEST = 0.25, 4
+
+Step = tuple[float, float, float]
+"""From a place on the time axis to another, and the height there."""
 
 
 @dataclass(frozen=True)
@@ -30,14 +35,26 @@ class Axis:
         return range(ceil(self.low / step) * step, floor(self.high) + 1, step)
 
 
-def line(points: Iterable[tuple[int, float]], across: Axis, up: Axis) -> str:
+def line(points: Iterable[tuple[int, float]], across: Callable[[int], float], up: Axis) -> str:
     """An SVG path through the points; a lone point shows as a dot."""
-    return "M" + "L".join(f"{across.place(x)} {100 - up.place(y):.2f}" for x, y in points) + "h0"
+    return "M" + "L".join(f"{across(x)} {100 - up.place(y):.2f}" for x, y in points) + "h0"
 
 
-def columns(steps: Iterable[tuple[int, int, float]], across: Axis, up: Axis) -> str:
-    """An SVG path that fills each (start, end, height)."""
-    return "".join(
-        f"M{across.place(start)} 100v-{up.place(height)}H{across.place(end)}V100"
-        for start, end, height in steps
-    )
+def columns(steps: Iterable[Step], top: float = 1) -> str:
+    """An SVG path that fills the steps, which are in order. `top` is the full height.
+
+    Columns that touch are one shape, so that no seam shows. None is too small to be seen.
+    """
+    path: list[str] = []
+    reached, level = -1.0, 0
+    for left, right, height in steps:
+        right = round(max(right, left + _THINNEST), 2)
+        if not height or right <= reached:
+            continue
+        if left > reached:
+            path.append(f"H{reached:g}V100" * bool(path) + f"M{left:g} 100")
+            level = 0
+        if level != (new_level := max(round(100 * height / top), _LOWEST)):
+            path.append(f"H{left:g}" * bool(level) + f"V{100 - new_level}")
+        reached, level = right, new_level
+    return "".join(path) + f"H{reached:g}V100" * bool(path)

@@ -5,11 +5,12 @@ import json
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from operator import attrgetter
 from typing import TYPE_CHECKING, TextIO
 
-from cfpmine_host.derive.ranking import ranked
 from cfpmine_host.output import table, words
-from cfpmine_host.protocol import Itemset, ItemsetLines, Message, Notice, Report
+from cfpmine_host.output.notes import tell
+from cfpmine_host.protocol import Alert, Itemset, ItemsetLines, Message, Notice, Report
 
 if TYPE_CHECKING:
     from cfpmine_host.derive.rules import Rule
@@ -28,13 +29,17 @@ class Printer:
         raise NotImplementedError
 
     def notice(self, notice: Notice) -> None:
-        """Most formats have no place for an event, a status or an error."""
+        """Most formats have no place for an alert, an event, a status or an error."""
+
+    def conclude(self, sentence: str) -> None:
+        """Only a table is read by people, so elsewhere this is a note."""
+        tell(sentence)
 
 
 class Tables(Printer):
     def __init__(self, rows: int) -> None:
         self._rows = rows
-        self._first = True
+        self._latest = ""  # what was printed last: a table or an alert
 
     def itemsets(self, report: Report) -> None:
         self._print(table.of_itemsets(report, self._rows))
@@ -42,10 +47,26 @@ class Tables(Printer):
     def rules(self, basis: Report, rules: Sequence["Rule"]) -> None:
         self._print(table.of_rules(basis, rules, self._rows))
 
-    def _print(self, shown: table.Table) -> None:
-        if not self._first:
+    def notice(self, notice: Notice) -> None:
+        if not isinstance(notice, Alert):
+            return
+        if self._latest == "table":
             print()
-        self._first = False
+        self._latest = "alert"
+        if sys.stdout.isatty():
+            from cfpmine_host.output import styled
+
+            styled.print_alert(notice)
+        else:
+            print(words.describe(notice))
+
+    def conclude(self, sentence: str) -> None:
+        print(f"\n{sentence}")
+
+    def _print(self, shown: table.Table) -> None:
+        if self._latest:
+            print()
+        self._latest = "table"
         if sys.stdout.isatty():
             from cfpmine_host.output import styled  # rich takes longer to load than most runs
 
@@ -104,8 +125,10 @@ def _array(names: Iterable[str]) -> str:
 
 
 def _itemset_line(itemset: Itemset, exact: bool) -> str:
-    bound = "" if exact else f',"count_max":{itemset.count_max}'
-    return f'{{"type":"itemset","items":{_array(itemset.items)},"count":{itemset.count}{bound}}}\n'
+    more = "" if exact else f',"count_max":{itemset.count_max}'
+    if itemset.expected is not None:
+        more += f',"expected":{itemset.expected}'
+    return f'{{"type":"itemset","items":{_array(itemset.items)},"count":{itemset.count}{more}}}\n'
 
 
 def _with_bounds(measures: Iterable[str], bounds: bool = True) -> Iterator[str]:
@@ -121,11 +144,13 @@ class Csv(Printer):
         self._report_columns: list[str] = []
 
     def itemsets(self, report: Report) -> None:
+        keys = ["count", "count_max", *["expected"] * bool(report.summary)]
+        figures = attrgetter(*keys)
         rows = (
-            [_cell(each.items), len(each.items), each.count, each.count_max]
-            for each in ranked(report.itemsets)
+            [_cell(each.items), len(each.items), *figures(each)]
+            for each in table.best_first(report)
         )
-        self._answer(report, ["items", "size", "count", "count_max"], rows)
+        self._answer(report, ["items", "size", *keys], rows)
 
     def rules(self, basis: Report, rules: Sequence["Rule"]) -> None:
         keys = list(_with_bounds(_RULE_MEASURES))
@@ -163,7 +188,7 @@ class Spmf(Printer):
             report.itemsets,
             key=lambda each: (len(each.items), sorted(map(words.natural_order, each.items))),
         )
-        for itemset in in_order:
+        for itemset in report.itemsets if report.summary else in_order:
             print(words.listed(itemset.items, " "), _tags(itemset, ["count"], report.exact))
 
     def rules(self, basis: Report, rules: Sequence["Rule"]) -> None:

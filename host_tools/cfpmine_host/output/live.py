@@ -9,26 +9,30 @@ from rich.table import Table
 from rich.text import Text
 
 from cfpmine_host.output import styled, table, words
-from cfpmine_host.protocol import Event, Failure, Message, Report, Status
+from cfpmine_host.output.episodes import Episodes
+from cfpmine_host.protocol import Alert, Event, Failure, Message, Report, Status
 
 _EVENTS_SHOWN = 3
+_ALERTS_SHOWN = 4
 
 
 class LiveView:
     def __init__(self, port: str) -> None:
         self._port = port
         self._events: deque[Text] = deque(maxlen=_EVENTS_SHOWN)
+        self._episodes = Episodes()
         self._status: Status | None = None
         self._report: Report | None = None
         self.link_error = "calling the board"
         """Why the board cannot be heard just now, if it cannot."""
 
     def add(self, message: Message) -> None:
+        self._episodes.add(message)
         if isinstance(message, Report):
             self._report = message
         elif isinstance(message, Status):
             self._status = message
-        elif isinstance(message, Event | Failure):
+        elif isinstance(message, Alert | Event | Failure):
             style = "red" if isinstance(message, Failure) else ""
             clock = time.strftime("%H:%M:%S  "), "dim"
             self._events.append(
@@ -64,8 +68,16 @@ class LiveView:
             head.append(Text(words.printable(self.link_error), "dim"))
         if self._status:
             head += [Text(), _gauges(self._status)]
+        if standing := self._episodes.standing:
+            head += [Text(), *map(styled.alert, standing[:_ALERTS_SHOWN])]
+            if left_out := len(standing[_ALERTS_SHOWN:]):
+                head.append(Text(f"{words.counted(left_out, 'more alert')} standing", "red"))
         if self._report:
             head += [Text(), styled.heading(table.of_itemsets(self._report))]
+            if self._report.summary and not self._report.itemsets:
+                head.append(
+                    Text("Wait for more data, or see the most frequent with --top 20.", "dim")
+                )
         return head
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 from cfpmine_host.observer import Observer
 from cfpmine_host.output import words
 from cfpmine_host.output.bar import BAR
-from cfpmine_host.protocol import Event, Failure, Notice, Report
+from cfpmine_host.protocol import Alert, Event, Failure, Notice, Report
 
 _SHOWN_OF_A_KIND = 5
 _ROUTINE_EVENTS = ("start", "adjust")
@@ -52,17 +52,17 @@ class Terminal(Observer):
 class Notes:
     """The notes that follow from a run's messages."""
 
-    def __init__(self, promise_shown: bool) -> None:
-        self._promise_shown = promise_shown
+    def __init__(self, format: str) -> None:
+        self._promise_shown = format == "table"
+        self._alerts_shown = format in ("table", "jsonl")
         self._seen: Counter[str] = Counter()
         self._advised: set[str] = set()
 
     def notice(self, notice: Notice) -> None:
         if isinstance(notice, Event | Failure) and notice.kind not in _ROUTINE_EVENTS:
-            noun = "event" if isinstance(notice, Event) else "error"
-            self._seen[noun] += 1
-            if self._seen[noun] <= _SHOWN_OF_A_KIND:
-                tell(words.describe(notice))
+            self._describe("event" if isinstance(notice, Event) else "error", notice)
+        elif isinstance(notice, Alert) and not self._alerts_shown:
+            self._describe("alert line", notice)
 
     def report(self, report: Report) -> None:
         if not self._promise_shown and not words.sound(report):
@@ -81,6 +81,11 @@ class Notes:
             if seen > _SHOWN_OF_A_KIND:
                 rest = words.counted(seen - _SHOWN_OF_A_KIND, f"more {noun}")
                 tell(f"{rest} not shown; --format jsonl has them all")
+
+    def _describe(self, noun: str, notice: Alert | Event | Failure) -> None:
+        self._seen[noun] += 1
+        if self._seen[noun] <= _SHOWN_OF_A_KIND:
+            tell(words.describe(notice))
 
     def _advise(self, topic: str, note: str) -> None:
         if topic not in self._advised:

@@ -9,6 +9,7 @@ from rich.text import Text
 
 from cfpmine_host.output import words
 from cfpmine_host.output.table import Table
+from cfpmine_host.protocol import Alert
 
 
 def print_table(table: Table) -> None:
@@ -22,10 +23,21 @@ def print_table(table: Table) -> None:
         console.print(Text(remark, "dim"))
 
 
+def alert(message: Alert) -> Text:
+    text = Text(words.describe(message))
+    text.highlight_regex("^Alert", "bold red")
+    text.highlight_regex("^Cleared", "green")
+    return text
+
+
+def print_alert(message: Alert) -> None:
+    Console().print(alert(message), soft_wrap=True)
+
+
 def heading(table: Table) -> Text:
     title, promise = table.heading()
     text = Text.assemble(title, (promise, "green" if words.sound(table.report) else "yellow"))
-    text.stylize("bold", 0, len(words.counted(table.total, table.noun)))
+    text.highlight_regex(f"^.*?{table.noun}s?", "bold")
     return text
 
 

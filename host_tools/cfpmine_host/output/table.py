@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from cfpmine_host.derive.ranking import ranked
 from cfpmine_host.output import words
-from cfpmine_host.protocol import Report
+from cfpmine_host.protocol import Itemset, Report
 
 if TYPE_CHECKING:
     from cfpmine_host.derive.rules import Rule
@@ -44,15 +44,25 @@ class Table(NamedTuple):
         if self.left_out:
             rows = f"--rows {self.total} or --format csv"
             return [f"{self.left_out:,} more left out; {rows} lists them all."]
-        return [advice] if not self.total and (advice := words.if_empty(self.report)) else []
+        if self.total:
+            return [f"{words.CHANCE} --top 20 lists by count instead."] * bool(self.report.summary)
+        return [advice] if (advice := words.if_empty(self.report)) else []
+
+
+def best_first(report: Report, rows: int = 0) -> list[Itemset]:
+    """A summary is in order already. Only so many `rows`, unless that is 0."""
+    return (
+        list(report.itemsets[: rows or None]) if report.summary else ranked(report.itemsets, rows)
+    )
 
 
 def of_itemsets(report: Report, rows: int = 0) -> Table:
-    shown = ranked(report.itemsets, rows or max(_ROWS, report.top))
-    cells = [["count", "support", "items"]] + [
+    shown = best_first(report, rows or max(_ROWS, report.top, report.summary))
+    cells = [["count", "support", *["against chance"] * bool(report.summary), "items"]] + [
         [
             words.between(each.count, each.count_max),
             words.percent(each.count / report.span, each.count_max / report.span),
+            *([words.against_chance(each)] if report.summary else []),
             words.listed(each.items),
         ]
         for each in shown

@@ -7,7 +7,7 @@ from collections.abc import Container, Iterable
 from datetime import datetime
 from functools import lru_cache
 
-from cfpmine_host.protocol import Event, Failure, Report
+from cfpmine_host.protocol import Alert, Event, Failure, Itemset, Report
 
 NAMES_CACHED = 1 << 17
 """An answer repeats a few names very often, so what is made of each one is kept."""
@@ -23,6 +23,9 @@ _REASONS = {
     "asked": "on request",
     "counts": "a count would have overflowed",
 }
+CHANCE = "Chance is what the count would be if the items were unrelated."
+_MILLION = 1_000_000
+_FEW_TRANSACTIONS = 50
 _PLAIN_NAME = re.compile(r'(?![@%]|==>$)[^ ",#]+')
 
 
@@ -78,6 +81,15 @@ def percent(low: float, high: float) -> str:
     return between(low, high, f".{decimals}%")
 
 
+def against_chance(itemset: Itemset) -> str:
+    """How many times its expected count a summary's itemset has, to two digits."""
+    if not itemset.expected or (ratio := itemset.count / itemset.expected) > _MILLION:
+        return "over a million times"
+    if ratio < 10:
+        return f"{ratio:.{2 if ratio < 1.2 else 1}f} times"
+    return f"{float(f'{ratio:.2g}'):,.0f} times"
+
+
 def clock(time: datetime, after: datetime | None = None) -> str:
     """Such as "2024-03-12 Tue 08:00". The day is left out if it is that of `after`."""
     day = "" if after and after.date() == time.date() else f"{time:%Y-%m-%d %a} "
@@ -90,11 +102,14 @@ def algorithm_name(algorithm: str) -> str:
 
 
 def itemset_noun(report: Report) -> str:
-    return f"{printable(report.kind or 'closed')} itemset"
+    return "pattern" if report.summary else f"{printable(report.kind or 'closed')} itemset"
 
 
 def title(report: Report, total: int, noun: str) -> str:
-    return f"{counted(total, noun)} {'from' if report.last_time else 'in'} {scope(report)}."
+    what = counted(total, noun)
+    if report.summary:
+        what = f"Summary: {what if total else 'no patterns'}"
+    return f"{what} {'from' if report.last_time else 'in'} {scope(report)}."
 
 
 def scope(report: Report) -> str:
@@ -105,7 +120,9 @@ def scope(report: Report) -> str:
     if report.first_time and report.last_time:
         times = f"{clock(report.first_time)} to {clock(report.last_time, report.first_time)}"
         span = f"{times} ({counted(report.span, 'transaction')})"
-    parts = [span, f"count at least {report.min_count:,}"]
+    parts = [span]
+    if report.min_count > 1 or not report.summary:
+        parts.append(f"count at least {report.min_count:,}")
     if report.min_confidence:
         parts.append(f"confidence at least {100 * report.min_confidence:g}%")
     if report.min_lift:
@@ -122,7 +139,7 @@ def scope(report: Report) -> str:
 
 
 def sound(report: Report) -> bool:
-    return report.exact and not report.lost
+    return report.exact and not report.lost and not report.gaps
 
 
 def promise(report: Report) -> str:
@@ -138,7 +155,15 @@ def promise(report: Report) -> str:
         text += f" Incomplete: itemsets seen up to {counted(report.error, 'time')} may be missing."
     if lost := report.lost:
         text += f" {counted(lost, 'line')} lost on the link went uncounted."
+    if report.gaps:
+        places = " and ".join(f"{at:,}" for at in report.gaps)
+        text += f" The board was off after transaction {places}; what it missed went uncounted."
     return text
+
+
+def too_few(report: Report) -> bool:
+    """Whether a summary is empty for want of data."""
+    return bool(report.summary) and not report.itemsets and report.span < _FEW_TRANSACTIONS
 
 
 def if_empty(report: Report) -> str:
@@ -152,7 +177,17 @@ def if_empty(report: Report) -> str:
         "--min-size": report.min_size > 1,
     }
     options = " or ".join(option for option, raised in thresholds.items() if raised)
-    return f"A lower {options} may find some." if options and report.span else ""
+    if not report.span:
+        return ""
+    if options or not report.summary:
+        return f"A lower {options} may find some." if options else ""
+    if too_few(report):
+        return "They are too few to tell a pattern from chance; --top 20 lists the most frequent."
+    return (
+        "Nothing stands out from chance: the items are unrelated, or there is too little data. "
+        f"Try {'a longer --window' if report.first > 1 else 'more data'}, or a longer --step for "
+        "a log of events; --top 20 lists the most frequent itemsets anyway."
+    )
 
 
 def legend(report: Report, names: Container[str]) -> list[str]:
@@ -165,13 +200,52 @@ def legend(report: Report, names: Container[str]) -> list[str]:
     return [printable(f"{reading}: {'; '.join(levels)}") for reading, levels in lines.items()]
 
 
-def describe(notice: Event | Failure) -> str:
-    """An event or an error from the firmware, in a line."""
-    place = "" if notice.at is None else f"at transaction {notice.at:,}: "
+def when(notice: Alert | Event, after: datetime | None = None) -> str:
+    return clock(notice.time, after) if notice.time else f"transaction {notice.at:,}"
+
+
+def alert_change(alert: Alert) -> str:
+    """What an alert says of its items, which come before it in the sentence."""
+    several = len(alert.items) > 1
+    if not alert.raised:
+        return f"{'are' if several else 'is'} back to normal"
+    return f"{'occur together' if several else 'occurs'} {alert.change} often than usual"
+
+
+def usual(shares: tuple[float, float]) -> str:
+    return " to ".join(dict.fromkeys(f"{share:.0%}" for share in shares))
+
+
+def alert_figures(alert: Alert) -> str:
+    if alert.share is None or alert.usual is None:
+        return ""
+    lately = f"the last {alert.recent:,}" if alert.recent else "the latest"
+    return f"in {alert.share:.0%} of {lately} transactions, against a usual {usual(alert.usual)}"
+
+
+def alert(alert: Alert) -> str:
+    """An alert in a sentence, without its time."""
+    sentence = f"{listed(alert.items, ' and ')} {alert_change(alert)}"
+    return f"{sentence}: {alert_figures(alert)}." if alert.raised else f"{sentence}."
+
+
+def alert_total(total: int, standing: int) -> str:
+    if not total:
+        return "No alerts: nothing became much more or less common than in the baseline."
+    if not standing:
+        return f"{counted(total, 'alert')}, and none stands at the end."
+    verb = "stands" if standing == 1 else "stand"
+    return f"{counted(total, 'alert')}, and {standing:,} still {verb} at the end."
+
+
+def describe(notice: Alert | Event | Failure) -> str:
+    """An alert, an event or an error from the firmware, in a line."""
+    if isinstance(notice, Alert):
+        return f"{'Alert' if notice.raised else 'Cleared'} at {when(notice)}: {alert(notice)}"
     if isinstance(notice, Failure):
+        place = "" if notice.at is None else f"at transaction {notice.at:,}: "
         return printable(place + notice.message)
-    if notice.time:
-        place = f"at {clock(notice.time)}: "
+    place = f"at {when(notice)}: " if notice.time or notice.at is not None else ""
     why = f" ({_REASONS.get(notice.reason, notice.reason)})" if notice.reason else ""
     return printable(place + _event_text(notice) + why)
 
@@ -192,7 +266,11 @@ def _event_text(event: Event) -> str:
             return "LC-CloStream began counting anew"
         case Event(kind="lost", lines=int(lines)):
             return f"lost {counted(lines, 'line')} on the link"
-        case Event(kind="raw-readings" | "unreadable"):
+        case Event(kind="saved"):
+            return "saved a checkpoint"
+        case Event(kind="restored"):
+            return "went on from its checkpoint"
+        case Event(kind="raw-readings" | "unreadable" | "mqtt" | "save-put-off"):
             return str(event.fields.get("message"))
         case Event(kind="unread"):
             return "dropped output that nobody was reading"

@@ -36,7 +36,7 @@ def check_capture(messages: Iterable[Message], stream: Stream, length: int) -> V
             audit.verdict.unchecked += 1
         elif isinstance(message, Failure) and message.kind == "bad-line":
             audit.refusal()
-        elif isinstance(message, Event) and message.kind in ("start", "reset"):
+        elif isinstance(message, Event) and message.kind in ("start", "reset", "restored"):
             audit.restart()
     return audit.finish()
 
@@ -65,7 +65,7 @@ class _Audit:
             self._lag_is_known = False
 
     def report(self, report: Report) -> None:
-        if report.kind:
+        if report.kind not in ("", "summary"):
             raise InputError("this capture was made with --maximal or --all; verify a plain one")
         # No loss excuses these.
         check_header(report)

@@ -15,6 +15,8 @@ def check_header(report: Report) -> None:
         raise Difference(report, "min_count is below 1, or the error below 0")
     if report.exact and report.error:
         raise Difference(report, f"it says exact, but has an error of {report.error}")
+    if bool(report.summary) != (report.kind == "summary") or (report.summary and not report.exact):
+        raise Difference(report, "a summary must have its kind and its size, and be exact")
     if report.complete != (report.error < report.min_count):
         raise Difference(
             report,
@@ -34,9 +36,9 @@ def check_question(
         raise Difference(
             report, f"support {question.support} means min_count {due}, not {report.min_count}"
         )
-    filters = report.top, report.min_size, set(report.containing)
-    if filters != (question.top, question.min_size, set(question.containing)):
-        raise Difference(report, "its top, min_size or containing is not what was asked")
+    filters = report.top, report.summary, report.min_size, set(report.containing)
+    if filters != (question.top, question.summary, question.min_size, set(question.containing)):
+        raise Difference(report, "its top, summary, min_size or containing is not what was asked")
     of_the_window = report.algorithm != "lc-clostream" or (
         report.window and not question.approximate
     )

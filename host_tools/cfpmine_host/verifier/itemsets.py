@@ -4,17 +4,22 @@ LC-CloStream's three theorems are checked with the report's `error` in place of 
 is the case where that error is 0: the theorems then demand every closed itemset, with its count.
 """
 
+import math
 from collections import Counter
 
 from cfpmine_host.protocol import Itemset, Report
 from cfpmine_host.verifier.difference import Difference, shown
 from cfpmine_host.verifier.span import Index, Span, Transaction, without_rare_names
 
+# A board works out expected counts in single precision, and writes four digits of them.
+_PRECISION, _NEGLIGIBLE = 0.002, 1e-29
+
 
 def check_itemsets(report: Report, transactions: Counter[Transaction]) -> None:
     """Raise Difference unless the report holds only what is true, and all that is required."""
-    if report.top and len(report.itemsets) > report.top:
-        raise Difference(report, f"{len(report.itemsets)} itemsets are not a top {report.top}")
+    if len(report.itemsets) > (most := report.top or report.summary or len(report.itemsets)):
+        kind = "summary of" if report.summary else "top"
+        raise Difference(report, f"{len(report.itemsets)} itemsets are not a {kind} {most}")
     least = min([_required_count(report), *(itemset.count for itemset in report.itemsets)])
     names = (name for itemset in report.itemsets for name in itemset.items)
     span = Span(without_rare_names(transactions, least, names))
@@ -26,12 +31,26 @@ def check_itemsets(report: Report, transactions: Counter[Transaction]) -> None:
         if fault := _wrongly_present(report, itemset, span):
             raise Difference(report, fault)
         reported.add(items)
+    if report.summary:  # Which itemsets are best is the firmware's choice, so none is missing.
+        _check_expectations(report, span)
+        return
 
     estimates = _Estimates(report)
     for items, count in span.closed(_required_count(report), report.containing):
         if len(items) >= report.min_size and items not in reported:
             if fault := _wrongly_absent(report, items, count, estimates.of(items), span):
                 raise Difference(report, fault)
+
+
+def _check_expectations(report: Report, span: Span) -> None:
+    for itemset in report.itemsets:
+        shares = (span.count(span.columns[name]) / report.span for name in itemset.items)
+        due, said = report.span * math.prod(shares), itemset.expected or 0
+        if not math.isclose(said, due, rel_tol=_PRECISION, abs_tol=_NEGLIGIBLE):
+            fault = f"is expected {due:.4g} times by chance, not {said:g}"
+            raise Difference(report, f"{shown(itemset.items)} {fault}")
+        if len(itemset.items) < 2 or itemset.count <= due:
+            raise Difference(report, f"{shown(itemset.items)} is extra: chance explains its count")
 
 
 def _wrongly_present(report: Report, itemset: Itemset, span: Span) -> str | None:
@@ -57,6 +76,8 @@ def _wrongly_present(report: Report, itemset: Itemset, span: Span) -> str | None
 
 def _required_count(report: Report) -> int:
     """The true count from which the report must account for an itemset."""
+    if report.summary:
+        return report.span + 1
     required = max(report.min_count, report.error + 1)
     if report.top and len(report.itemsets) == report.top:
         # A tie with the last place may go either way.
