@@ -90,7 +90,10 @@ def rules(
     lift: float | None = None,
     containing: str | Iterable[str] = (),
     consequent: str | Iterable[str] = (),
+    max_size: int | None = None,
+    sort: str | None = None,
     top: int | None = None,
+    informative: bool = False,
     all: bool = False,
     **options: Unpack[Options],
 ) -> Rules:
@@ -98,9 +101,11 @@ def rules(
 
     The options are those of `cfpmine rules`. `confidence` is a fraction (0.8, the default) or a
     percentage. `consequent` asks for the rules that conclude just that item, or those items.
+    `informative=True` gives the choice and order of the command's table.
     """
     given = dict(confidence=confidence, lift=lift, containing=containing, consequent=consequent)
-    query = RuleQuery.of(dict(given, top=top, all=all))
+    choice = dict(max_size=max_size, sort=sort, top=top, informative=informative, all=all)
+    query = RuleQuery.of(given | choice)
     how_to_read, mining = _typed(options)
     notes = _Notes()
     with closing(mine_rules(data, how_to_read, mining, query, notes)) as messages:

@@ -13,6 +13,7 @@ ALGORITHMS = defaults.ALGORITHMS
 SUPPORT = "5%"
 SUMMARY, TOP = 10, 20
 LIMIT = 200_000
+RULE_ORDERS = ("lift", "confidence", "count", "leverage")
 
 _CHOOSING_ITEMSETS = "summary support top min_size containing maximal all approximate".split()
 
@@ -89,24 +90,34 @@ class RuleQuery(NamedTuple):
     consequent: tuple[str, ...] = ()
     top: int = 0
     all: bool = False
+    informative: bool = False
+    max_size: int = 0
+    sort: str = ""
 
     @staticmethod
     def of(given: Given) -> "RuleQuery":
-        return RuleQuery(**parsed(given, *RuleQuery._fields))
+        query = RuleQuery(**parsed(given, *RuleQuery._fields))
+        if query.sort and query.sort not in RULE_ORDERS:
+            raise InputError(f"--sort is one of {', '.join(RULE_ORDERS)}")
+        if 0 < query.max_size <= (len(query.consequent) or 1):
+            raise InputError("--max-size counts both sides of a rule, so it has to be larger")
+        if query.informative and query.all:
+            raise InputError("--informative and --all exclude each other")
+        return query
 
 
 _PARSERS: dict[str, Callable[[Any], object]] = {
     "support": values.support,
     "confidence": values.share,
     "memory": values.byte_size,
-    **dict.fromkeys(["top", "summary"], values.whole_number),
+    **dict.fromkeys(["top", "summary", "max_size"], values.whole_number),
     **dict.fromkeys(["window", "every"], values.length),
     **dict.fromkeys(["timeout", "interval"], values.seconds),
     **dict.fromkeys(["epsilon", "lift"], values.decimal),
     **dict.fromkeys(["min_size", "limit", "rows"], values.positive),
     **dict.fromkeys(["containing", "consequent"], values.item_names),
-    **dict.fromkeys(["algorithm", "port"], str),
-    **dict.fromkeys(["exact", "approximate", "verify", "maximal", "all"], bool),
+    **dict.fromkeys(["algorithm", "port", "sort"], str),
+    **dict.fromkeys(["exact", "approximate", "verify", "maximal", "all", "informative"], bool),
 }
 
 

@@ -15,7 +15,8 @@ from cfpmine_host.api.names import absent_names
 from cfpmine_host.api.options import SUPPORT, ItemsetQuery, Mining, RuleQuery, flag
 from cfpmine_host.api.run import Run
 from cfpmine_host.capture import is_capture, read_plausible
-from cfpmine_host.derive.rules import Rule, find_rules, rule_basis
+from cfpmine_host.derive.informative import informative_rules
+from cfpmine_host.derive.rules import Rule, find_rules, rule_basis, sorted_by
 from cfpmine_host.errors import InputError, TooMany
 from cfpmine_host.observer import Observer
 from cfpmine_host.protocol import Message, Notice, Report
@@ -80,7 +81,8 @@ def _last_report(capture: Path, options: reading.Options, mining: Mining) -> Rep
     return deque((each for each in read_plausible(capture) if isinstance(each, Report)), 1)[0]
 
 
-def _answer(report: Report, mining: Mining, query: RuleQuery, observer: Observer) -> RuleReport:
+def rules_of(report: Report, mining: Mining, query: RuleQuery, observer: Observer) -> RuleReport:
+    """The answer to `query`, from a report of closed itemsets."""
     basis, rules = _find(report, mining, query, observer)
     lift = float(query.lift)
     rules = [
@@ -89,6 +91,8 @@ def _answer(report: Report, mining: Mining, query: RuleQuery, observer: Observer
         if rule.lift_max >= lift
         and {*rule.antecedent, *rule.consequent}.issuperset(query.containing)
     ]
+    if query.sort:
+        rules = sorted_by(query.sort, rules)
     basis = replace(
         basis,
         min_confidence=float(_share(query.confidence)),
@@ -96,8 +100,23 @@ def _answer(report: Report, mining: Mining, query: RuleQuery, observer: Observer
         containing=query.containing,
         consequent=query.consequent,
         top=query.top,
+        max_size=query.max_size,
+        sort=query.sort,
     )
     return RuleReport(basis, rules[: query.top or None])
+
+
+def _answer(report: Report, mining: Mining, query: RuleQuery, observer: Observer) -> RuleReport:
+    """If none is informative, the user is told so, and gets the others."""
+    if query.informative and report.exact:
+        answer = rules_of(report, mining, query, observer)
+        if answer.rules:
+            observer.note("rules that are no better than simpler ones are left out")
+            return answer
+    answer = rules_of(report, mining, query._replace(informative=False), observer)
+    if query.informative and report.exact and answer.rules:
+        observer.note("none of these rules is clearly better than a simpler one, or than a guess")
+    return answer
 
 
 def _find(report: Report, mining: Mining, query: RuleQuery, observer: Observer) -> RuleReport:
@@ -110,10 +129,12 @@ def _find(report: Report, mining: Mining, query: RuleQuery, observer: Observer) 
             f"count of {basis.min_count:,} or more; for others, record with a larger --top"
         )
     confidence = _share(query.confidence)
+    bounds = mining.limit, query.consequent, query.max_size
     while True:
         try:
-            rules = find_rules(basis, confidence, query.all, mining.limit, query.consequent)
-            return RuleReport(basis, rules)
+            if query.informative and basis.exact:
+                return RuleReport(basis, informative_rules(basis, confidence, *bounds))
+            return RuleReport(basis, find_rules(basis, confidence, query.all, *bounds))
         except TooMany:
             halfway_to_all = (basis.min_count + report.span) // 2 + 1
             basis = rule_basis(report, min(2 * basis.min_count, halfway_to_all))

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from contextlib import closing
 from functools import partial
 
-from cfpmine_host.api.options import Mining, RuleQuery
+from cfpmine_host.api.options import RULE_ORDERS, Mining, RuleQuery
 from cfpmine_host.api.rules import RuleReport, mine_rules
 from cfpmine_host.commands import arguments as shared
 from cfpmine_host.commands.reading_options import options_of
@@ -19,7 +19,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--lift", metavar="L", help="only rules with this lift")
     add("--containing", action="append", metavar="NAME", help="on either side")
     add("--consequent", action="append", metavar="NAME", help="the rules that conclude just this")
-    add("--top", metavar="K", help="only the K surest rules")
+    add("--max-size", metavar="N", help="at most N items, on both sides together")
+    add("--sort", choices=RULE_ORDERS, help="the highest first")
+    add("--top", metavar="K", help="only the first K rules")
+    add("--informative", action="store_true", help="the table's choice of rules, in any format")
     add("--all", action="store_true", help="also the rules that follow from others")
     shared.add_format(parser)
 
@@ -27,6 +30,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     data, options = shared.data_of(arguments), options_of(arguments)
     mining, query = Mining.of(vars(arguments)), RuleQuery.of(vars(arguments))
+    if arguments.format == "table" and not query.all:
+        query = query._replace(informative=True)
     output = Output(shared.presentation_of(arguments, each=bool(mining.every)))
     with (
         Terminal() as terminal,

@@ -6,6 +6,7 @@ and `top` both cut by count_max, so if a report lists any such itemset, it lists
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from math import inf
 from typing import TypeVar
 
 from cfpmine_host.errors import InputError, TooMany
@@ -18,7 +19,8 @@ T = TypeVar("T")
 
 class Lattice:
     def __init__(self, report: Report) -> None:
-        self._report = report
+        self._report, self.span = report, report.span
+        self._supports: dict[Items, Itemset] = {}
         self.listed = sorted(report.itemsets, key=lambda itemset: -itemset.count_max)
         self.everything: Cover = (1 << len(self.listed)) - 1
         rows: dict[str, bytearray] = defaultdict(lambda: bytearray(len(self.listed) // 8 + 1))
@@ -52,6 +54,12 @@ class Lattice:
                 break
         return Itemset(items, count, self.count_max(cover))
 
+    def support(self, items: Items) -> Itemset:
+        """As `itemset`, for sorted items that are asked about again and again."""
+        if items not in self._supports:
+            self._supports[items] = self.itemset(items, self.cover(items))
+        return self._supports[items]
+
     def look_up(self, items: Items) -> Itemset | None:
         """The support of any itemset, or None if the report does not tell it."""
         report, cover = self._report, self.cover(items)
@@ -62,7 +70,7 @@ class Lattice:
         return self.itemset(items, cover)
 
     def supersets(
-        self, base: Items, min_count: int = 1, min_size: int = 0
+        self, base: Items, min_count: int = 1, min_size: int = 0, max_size: float = inf
     ) -> Iterator[tuple[Items, Cover]]:
         """Each proper superset of `base` that may reach `min_count`, once, with its cover.
 
@@ -71,6 +79,8 @@ class Lattice:
         stack = [(base, self.cover(base), [item for item in self.items if item not in base])]
         while stack:
             items, cover, candidates = stack.pop()
+            if len(items) >= max_size:
+                continue
             fitting = [
                 item
                 for item in candidates

@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache
 from itertools import combinations, groupby, takewhile
-from math import ceil
+from math import ceil, inf
 
 from cfpmine_host.derive.lattice import Cover, Items, Lattice, at_most, require_closed
-from cfpmine_host.protocol import Itemset, Report
+from cfpmine_host.protocol import Report
 
 Sides = tuple[Items, Items]
 
@@ -25,6 +24,8 @@ class Rule:
     confidence_max: float
     lift: float
     lift_max: float
+    leverage: float
+    leverage_max: float
 
 
 def rule_basis(report: Report, min_count: int = 1) -> Report:
@@ -40,32 +41,35 @@ def rule_basis(report: Report, min_count: int = 1) -> Report:
 
 
 def find_rules(
-    basis: Report, confidence: Fraction, complete: bool, limit: int, consequent: Items = ()
+    basis: Report,
+    confidence: Fraction,
+    complete: bool,
+    limit: int,
+    consequent: Items = (),
+    max_size: int = 0,
 ) -> list[Rule]:
     """The rules that may reach `confidence`, surest first; if given, those with `consequent`.
 
     Unless `complete`, a rule is left out if another, as frequent and as sure, concludes all that
-    it does from no more. What remains leads from a generator to the rest of a closed itemset,
-    or to the given consequent.
+    it does from no more. What remains leads from a generator to the rest of a closed itemset, to
+    as much of that as `max_size` allows, or to the given consequent.
     """
-    lattice = Lattice(basis)
+    lattice, most = Lattice(basis), max_size or inf
     concluding = lattice.cover(consequent)
-
-    @cache
-    def support(items: Items) -> Itemset:
-        return lattice.itemset(items, lattice.cover(items))
+    closed = {frozenset(each.items) for each in basis.itemsets} if max_size else set()
 
     def wholes(antecedent: Items, cover: Cover, min_count: int) -> Iterable[Items]:
         if consequent:
             reached = lattice.count_max(cover & concluding) >= min_count
             return [antecedent + consequent] if reached else []
-        if complete:
-            return (items for items, _ in lattice.supersets(antecedent, min_count))
-        frequent = takewhile(lambda closed: closed.count_max >= min_count, lattice.members(cover))
-        return (closed.items for closed in frequent)
+        if complete or max_size:
+            larger = (items for items, _ in lattice.supersets(antecedent, min_count, 0, most))
+            return (i for i in larger if complete or len(i) == most or frozenset(i) in closed)
+        frequent = takewhile(lambda each: each.count_max >= min_count, lattice.members(cover))
+        return (each.items for each in frequent)
 
     def sides() -> Iterator[Sides]:
-        antecedents = _antecedents(lattice, consequent, complete)
+        antecedents = _antecedents(lattice, consequent, complete, most - (len(consequent) or 1))
         for antecedent, cover in at_most(limit, antecedents, "antecedents to try", advice):
             min_count = max(1, ceil(confidence * lattice.itemset(antecedent, cover).count))
             for whole in wholes(antecedent, cover, min_count):
@@ -73,26 +77,26 @@ def find_rules(
                     yield antecedent, whole
 
     advice = "raise --support or --confidence" + (", leave out --all" if complete else "")
-    rules = []
     # Counted before they are measured, so that a refusal comes early.
-    for antecedent, whole in list(at_most(limit, sides(), "rules", advice)):
-        concluded = tuple(sorted(set(whole).difference(antecedent)))
-        both = support(tuple(sorted(whole)))
-        rules.append(_measure(support(antecedent), support(concluded), both, basis.span))
+    found = list(at_most(limit, sides(), "rules", advice))
+    rules = [measure(lattice, first, tuple(sorted({*whole} - {*first}))) for first, whole in found]
     return sorted(rules, key=_rank)
 
 
 def _antecedents(
-    lattice: Lattice, consequent: Items, complete: bool
+    lattice: Lattice, consequent: Items, complete: bool, max_size: float
 ) -> Iterator[tuple[Items, Cover]]:
     """The itemsets that are frequent together with `consequent`, and share no item with it."""
     if not complete:
-        return _generators(lattice, consequent)
-    parts = (items[len(consequent) :] for items, _ in lattice.supersets(consequent))
+        return generators(lattice, consequent, max_size)
+    wholes = lattice.supersets(consequent, max_size=max_size + len(consequent))
+    parts = (items[len(consequent) :] for items, _ in wholes)
     return ((part, lattice.cover(part)) for part in parts)
 
 
-def _generators(lattice: Lattice, consequent: Items) -> Iterator[tuple[Items, Cover]]:
+def generators(
+    lattice: Lattice, consequent: Items, max_size: float
+) -> Iterator[tuple[Items, Cover]]:
     """Non-empty itemsets in which no item follows from the others, smallest first.
 
     Every non-empty subset of a generator is one too, so each is two smaller ones joined.
@@ -101,10 +105,10 @@ def _generators(lattice: Lattice, consequent: Items) -> Iterator[tuple[Items, Co
     level: dict[Items, Cover] = {
         (item,): cover
         for item in lattice.items
-        if item not in consequent and (cover := lattice.cover([item])) & concluding
+        if max_size > 0 and item not in consequent and (cover := lattice.cover([item])) & concluding
     }
     yield from level.items()
-    while level:
+    while level and len(next(iter(level))) < max_size:
         smaller, level = level, {}
         for _, siblings in groupby(smaller.items(), key=lambda each: each[0][:-1]):
             for (one, one_cover), (other, other_cover) in combinations(siblings, 2):
@@ -116,7 +120,9 @@ def _generators(lattice: Lattice, consequent: Items) -> Iterator[tuple[Items, Co
                         yield joined, cover
 
 
-def _measure(antecedent: Itemset, consequent: Itemset, both: Itemset, span: int) -> Rule:
+def measure(lattice: Lattice, given: Items, concluded: Items) -> Rule:
+    antecedent, consequent = lattice.support(given), lattice.support(concluded)
+    both, span = lattice.support(tuple(sorted(given + concluded))), lattice.span
     # Neither side can be rarer than the two together, which keeps the upper bounds tight.
     fewest_antecedents = max(antecedent.count, both.count_max)
     return Rule(
@@ -128,7 +134,14 @@ def _measure(antecedent: Itemset, consequent: Itemset, both: Itemset, span: int)
         confidence_max=both.count_max / fewest_antecedents,
         lift=both.count * span / (antecedent.count_max * consequent.count_max),
         lift_max=both.count_max * span / (fewest_antecedents * consequent.count),
+        leverage=(both.count * span - antecedent.count_max * consequent.count_max) / span**2,
+        leverage_max=(both.count_max * span - antecedent.count * consequent.count) / span**2,
     )
+
+
+def sorted_by(order: str, rules: list[Rule]) -> list[Rule]:
+    """The highest first in this one of a Rule's measures, and of equals the surest."""
+    return sorted(rules, key=lambda rule: (-getattr(rule, order), _rank(rule)))
 
 
 def _rank(rule: Rule) -> tuple[float, int, float, Items, Items]:

@@ -42,7 +42,7 @@ class Table(NamedTuple):
 
     def advice(self) -> list[str]:
         if self.left_out:
-            rows = f"--rows {self.total} or --format csv"
+            rows = f"--rows {self.total}" + " or --format csv" * (self.report.kind != "rules")
             return [f"{self.left_out:,} more left out; {rows} lists them all."]
         if self.total:
             return [f"{words.CHANCE} --top 20 lists by count instead."] * bool(self.report.summary)
@@ -82,5 +82,9 @@ def of_rules(basis: Report, rules: Sequence["Rule"], rows: int = 0) -> Table:
         ]
         for rule in shown
     ]
+    if basis.sort == "leverage":
+        column = [words.between(rule.leverage, rule.leverage_max, ".3f") for rule in shown]
+        for row, cell in zip(cells, ["leverage", *column], strict=True):
+            row.insert(-1, cell)
     legend = words.legend(basis, {name for r in shown for name in r.antecedent + r.consequent})
     return Table(basis, "rule", len(rules), cells, legend)

@@ -129,10 +129,14 @@ def scope(report: Report) -> str:
         parts.append(f"lift at least {report.min_lift:g}")
     if report.min_size > 1:
         parts.append(f"{report.min_size} items or more")
+    if report.max_size:
+        parts.append(f"at most {report.max_size} items")
     if report.containing:
         parts.append(f"containing {listed(report.containing, ' and ')}")
     if report.consequent:
         parts.append(f"concluding {listed(report.consequent, ' and ')}")
+    if report.sort:
+        parts.append(f"by {report.sort}")
     if report.top:
         parts.append(f"top {report.top:,}")
     return ", ".join(parts)

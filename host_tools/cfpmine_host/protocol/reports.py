@@ -14,10 +14,12 @@ _REQUIRED: dict[str, type] = {
     **dict.fromkeys(["first", "last", "min_count", "error"], int),
 }
 _OPTIONAL: dict[str, Callable[[Any], object]] = {
-    "kind": lambda value: typed(value, str),
+    **dict.fromkeys(["kind", "sort"], lambda value: typed(value, str)),
     "levels": lambda value: {name: typed(text, str) for name, text in typed(value, dict).items()},
     "gaps": lambda value: tuple(typed(at, int) for at in typed(value, list)),
-    **dict.fromkeys(["lost", "top", "summary", "min_size"], lambda value: typed(value, int)),
+    **dict.fromkeys(
+        ["lost", "top", "summary", "min_size", "max_size"], lambda value: typed(value, int)
+    ),
     **dict.fromkeys(["min_confidence", "min_lift"], float),
     **dict.fromkeys(["containing", "consequent", "absent"], names),
     **dict.fromkeys(["first_time", "last_time"], moment),
@@ -66,6 +68,8 @@ class Report:
     # The host adds these.
     min_confidence: float = 0
     min_lift: float = 0
+    max_size: int = 0
+    sort: str = ""
     consequent: tuple[str, ...] = ()
     absent: tuple[str, ...] = ()  # names that were asked for, and are nowhere in the data
     first_time: datetime | None = None
