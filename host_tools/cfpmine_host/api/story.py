@@ -1,21 +1,25 @@
 """What the page tells besides the answer that was asked for."""
 
-from cfpmine_host.api.options import Mining, RuleQuery
-from cfpmine_host.api.rules import RuleReport, _answer
+from cfpmine_host.api.options import SUPPORT, Mining, RuleQuery
+from cfpmine_host.api.rules import RuleReport, rules_of
 from cfpmine_host.errors import InputError
 from cfpmine_host.observer import Observer
 from cfpmine_host.protocol import Question, Report
 
-_RULES = 8
+_RULES = RuleQuery(informative=True, top=8)
+_ITEMSETS, _ITEMSETS_FROM_A_BOARD = 20_000, 100
 
 
 def rules_question(mining: Mining) -> Question:
-    return Question(mining.support or "2%", top=200 if mining.port else 20_000)
+    """It is cut to a top, so that no data can make it endless."""
+    top = _ITEMSETS_FROM_A_BOARD if mining.port else _ITEMSETS
+    return Question(mining.support or SUPPORT, top=top)
 
 
 def leading_rules(report: Report | None) -> RuleReport | None:
-    """None if the report does not tell them."""
+    """None if the report does not tell any."""
     try:
-        return _answer(report, Mining(), RuleQuery(top=_RULES), Observer()) if report else None
+        found = rules_of(report, Mining(), _RULES, Observer()) if report and report.exact else None
     except InputError:
         return None
+    return found if found and found.rules else None
