@@ -2,7 +2,8 @@
 
 MicroPython keeps each distinct name in the heap for good, in pools that double as they fill.
 So on a board the private attributes and methods of a class are called _0, _1 and so on, and so
-are the private functions of a module. A name that is used in any other way is left as it is.
+are the kernels, and the private functions of a module.
+A name that is used in any other way is left as it is.
 """
 
 import ast
@@ -10,28 +11,31 @@ import builtins
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-_Named = ast.Attribute | ast.FunctionDef | ast.Name
+_FIELDS = {ast.Attribute: "attr", ast.Name: "id", ast.FunctionDef: "name", ast.alias: "name"}
 
 
 def shorten_names(modules: list[ast.Module]) -> None:
-    scopes = [*_members_by_family(modules), *map(_functions, modules)]
+    generated = [tree for tree in modules if _kernel_names(tree)]
+    functions = [_functions(tree) for tree in modules if tree not in generated]
+    scopes = [
+        list(filter(_is_private, each)) for each in (*_members_by_family(modules), *functions)
+    ]
+    scopes.append(list(_kernels(generated, modules)))
     inside = {node for scope in scopes for node in scope}
     kept = {_name(node) for tree in modules for node in ast.walk(tree) if node not in inside}
     for scope in scopes:
         short: dict[str, str] = {}
         for node in scope:
-            name = _name(node)
-            if name.startswith("_") and not name.endswith("_") and name not in kept:
-                field = {ast.Attribute: "attr", ast.Name: "id"}.get(type(node), "name")
-                setattr(node, field, short.setdefault(name, f"_{len(short)}"))
+            if (name := _name(node)) not in kept:
+                setattr(node, _FIELDS[type(node)], short.setdefault(name, f"_{len(short)}"))
 
 
-def _members_by_family(modules: list[ast.Module]) -> Iterable[list[_Named]]:
+def _members_by_family(modules: list[ast.Module]) -> Iterable[list[ast.AST]]:
     """A class shares its names with its subclasses. One with a base unknown to us is left out."""
     classes = [node for tree in modules for node in tree.body if isinstance(node, ast.ClassDef)]
     names = [each.name for each in classes]
     roots: dict[str, str] = {}
-    families: dict[str, list[_Named]] = defaultdict(list)
+    families: dict[str, list[ast.AST]] = defaultdict(list)
     for each in sorted(classes, key=lambda each: len(each.bases)):
         bases = [base for base in map(ast.unparse, each.bases) if not hasattr(builtins, base)]
         if names.count(each.name) == 1 and len(bases) <= 1 and set(bases) <= set(roots):
@@ -40,7 +44,7 @@ def _members_by_family(modules: list[ast.Module]) -> Iterable[list[_Named]]:
     return families.values()
 
 
-def _members(definition: ast.ClassDef) -> Iterator[_Named]:
+def _members(definition: ast.ClassDef) -> Iterator[ast.AST]:
     for node in ast.walk(definition):
         match node:
             case ast.Attribute(value=ast.Name(id="self")):
@@ -51,12 +55,36 @@ def _members(definition: ast.ClassDef) -> Iterator[_Named]:
                 yield declared
 
 
-def _functions(tree: ast.Module) -> list[_Named]:
+def _functions(tree: ast.Module) -> list[ast.AST]:
     """The definitions of a module's functions, and each mention of them in it."""
     definitions = [node for node in tree.body if isinstance(node, ast.FunctionDef)]
     names = {node.name for node in definitions}
     mentions = [node for node in ast.walk(tree) if isinstance(node, ast.Name) and node.id in names]
     return [*definitions, *mentions]
+
+
+def _kernels(generated: list[ast.Module], modules: list[ast.Module]) -> Iterator[ast.AST]:
+    """Plain Python reaches a kernel through something that is called `kernels`."""
+    names = set().union(*map(_kernel_names, generated))
+    for tree in modules:
+        for node in ast.walk(tree):
+            if _name(node) in names and type(node) in _FIELDS:
+                owner = ast.unparse(node.value) if isinstance(node, ast.Attribute) else ""
+                if tree in generated or owner.endswith("kernels"):
+                    yield node
+
+
+def _kernel_names(tree: ast.Module) -> set[str]:
+    return {
+        node.name
+        for node in tree.body
+        if isinstance(node, ast.FunctionDef)
+        and "micropython.viper" in map(ast.unparse, node.decorator_list)
+    }
+
+
+def _is_private(node: ast.AST) -> bool:
+    return _name(node).startswith("_") and not _name(node).endswith("_")
 
 
 def _name(node: ast.AST) -> str:
