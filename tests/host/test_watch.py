@@ -32,6 +32,9 @@ class Board:
         self._process = process
         threading.Thread(target=self._speak, args=[process], daemon=True).start()
 
+    def sense(self, lines):
+        self._process.stdin.write(lines.encode())
+
     def unplug(self):
         process, self._process = self._process, None
         self._stop(process)

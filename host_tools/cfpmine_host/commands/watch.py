@@ -1,62 +1,113 @@
-"""Follow a board live."""
+"""Follow a board live, or all the boards on an MQTT broker."""
 
 import sys
 import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from rich.console import RenderableType
 from rich.live import Live
 
-from cfpmine_host.api.options import ItemsetQuery, Mining, parsed
+from cfpmine_host.api.options import ItemsetQuery, Mining, flag, parsed
 from cfpmine_host.commands import arguments as shared
 from cfpmine_host.device import Device, open_port
 from cfpmine_host.errors import DeviceError, InputError
+from cfpmine_host.mqtt import Polls, parse_url, topics
 from cfpmine_host.output.files import recording
 from cfpmine_host.output.live import LiveView
 from cfpmine_host.output.notes import tell
 from cfpmine_host.output.page import Page
-from cfpmine_host.protocol import Message, Notice, Question, Status
+from cfpmine_host.protocol import Alert, Event, InForce, Message, Notice, Question, Standing, Status
 
 _RETRY_SECONDS = 0.5
+_TOP = 20
+_OF_A_QUESTION = ("top", "min_size", "containing", "support", "exact", "approximate")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    shared.add_port(parser, "the board to follow (required)")
-    shared.add_narrowing(parser, top="default 20, and 0 for all")
+    shared.add_port(parser, "the board to follow")
+    add(
+        "--mqtt",
+        metavar="URL",
+        help="a broker, as mqtt[s]://USER:PASSWORD@HOST:PORT/NAME: publish the board at --port "
+        "there, or with no --port show the boards that are on it",
+    )
+    shared.add_narrowing(parser, top=f"default {_TOP}, and 0 for all")
     add("--support", metavar="S", help="default: the board's own setting")
     shared.add_exactness(parser)
     add("--interval", default="1s", metavar="TIME", help="between polls (default %(default)s)")
     add("--record", type=Path, metavar="CAPTURE", help="add what the board says to this file")
     add("--html", type=Path, metavar="PAGE", help="on leaving, draw what was seen as a web page")
-    parser.set_defaults(top=20)
 
 
 def run(arguments: Namespace) -> int:
     mining, query = Mining.of(vars(arguments)), ItemsetQuery.of(vars(arguments))
+    if arguments.top is None:
+        query = query._replace(top=_TOP)
     interval = parsed(vars(arguments), "interval")["interval"]
-    if not mining.port:
-        raise InputError("name the board with --port, such as --port /dev/ttyACM0")
-    question = _question(mining, query)
-    view = LiveView(mining.port)
+    if (mining.port or "").lower().startswith(("mqtt:", "mqtts:")):
+        raise InputError("name a broker with --mqtt, not --port")
+    with suppress(KeyboardInterrupt):
+        if mining.port:
+            polls = _follow(mining.port, mining.timeout, _question(mining, query), interval)
+            if arguments.mqtt:
+                from cfpmine_host.mqtt.bridge import bridged  # only MQTT loads paho
+
+                polls = bridged(polls, parse_url(arguments.mqtt), mining.port, mining.timeout)
+            _show_board(arguments, mining.port, polls)
+        elif arguments.mqtt:
+            _show_broker(arguments, mining.timeout, interval)
+        else:
+            raise InputError(
+                "name the board with --port, such as --port /dev/ttyACM0, or a broker with --mqtt"
+            )
+    return 0
+
+
+def _show_board(arguments: Namespace, title: str, polls: Polls) -> None:
+    view = LiveView(title)
     listeners: list[Callable[[Message], None]] = [view.add]
-    with ExitStack() as stack, suppress(KeyboardInterrupt):
+    with ExitStack() as stack:
+        stack.callback(polls.close)
         if arguments.html:
-            page = Page(arguments.html, filter(None, [arguments.record]), title=mining.port)
+            page = Page(arguments.html, filter(None, [arguments.record]), title=title)
             listeners.append(page.history.add)
             stack.callback(_draw, page)
         if arguments.record:
             listeners.append(stack.enter_context(recording(arguments.record)))
-        live = stack.enter_context(Live(view, screen=sys.stdout.isatty(), auto_refresh=False))
-        live.refresh()
-        for messages, view.link_error in _follow(mining.port, mining.timeout, question, interval):
+        live = stack.enter_context(_live(view))
+        for messages, view.link_error in polls:
             for message in messages:
                 for listener in listeners:
                     listener(message)
             live.refresh()
-    return 0
+
+
+def _show_broker(arguments: Namespace, timeout: float, interval: float) -> None:
+    from cfpmine_host.mqtt.fleet import Fleet  # only MQTT loads paho
+    from cfpmine_host.output.overview import Overview
+
+    fleet = Fleet(broker := parse_url(arguments.mqtt))
+    for option in _OF_A_QUESTION:
+        if getattr(arguments, option):
+            raise InputError(f"{flag(option)} needs --port: a broker has only what boards publish")
+    if broker.name:
+        return _show_board(arguments, broker.name, fleet.follow(timeout, interval))
+    if arguments.record or arguments.html:
+        raise InputError("--record and --html are of one board: end the URL with its /NAME")
+    with _live(Overview(fleet)) as live:
+        for _ in fleet.follow(timeout, interval):
+            live.refresh()
+
+
+@contextmanager
+def _live(view: RenderableType) -> Iterator[Live]:
+    with Live(view, screen=sys.stdout.isatty(), auto_refresh=False) as live:
+        live.refresh()
+        yield live
 
 
 def _question(mining: Mining, query: ItemsetQuery) -> Question:
@@ -67,9 +118,7 @@ def _question(mining: Mining, query: ItemsetQuery) -> Question:
     return Question(mining.support or "", mining.exact, mining.approximate, *narrowing)
 
 
-def _follow(
-    port: str, timeout: float, question: Question, interval: float
-) -> Iterator[tuple[list[Message], str]]:
+def _follow(port: str, timeout: float, question: Question, interval: float) -> Polls:
     """What the board says, or why it says nothing, for ever.
 
     Only a board that has never answered is a failure, for the port may be mistyped.
@@ -90,15 +139,27 @@ def _follow(
 
 def _poll(board: Device, question: Question, interval: float) -> Iterator[list[Message]]:
     """A report costs the board time, so it is asked for only when something has happened."""
-    reported_at = None
+    reported_at, knows_alerts = None, False
     while True:
         messages = board.command("!status")
         at = [message.last for message in messages if isinstance(message, Status)]
         if at != reported_at or sum(isinstance(message, Notice) for message in messages) > 1:
             messages += board.command(question.command())
             reported_at = at
+        if not knows_alerts or any(isinstance(message, Alert | Event) for message in messages):
+            messages += _standing(board)
+            knows_alerts = isinstance(messages[-1], Standing)
         yield messages
         time.sleep(interval)
+
+
+def _standing(board: Device) -> list[Message]:
+    """Asking loads code on the board, so one that has no baseline is not asked."""
+    said = board.command("!set")
+    others = [message for message in said if not isinstance(message, InForce)]
+    if any(isinstance(each, InForce) and each.fields.get("baseline") for each in said):
+        return others + board.command("!baseline alerts")
+    return [*others, Standing(topics.NO_ALERTS)]
 
 
 def _draw(page: Page) -> None:

@@ -1,0 +1,217 @@
+"""The service that publishes to a broker. It takes one step in each turn, and no step waits."""
+
+import errno
+from binascii import hexlify
+
+from micropython import const
+
+from .. import __version__
+from ..network.broker import Broker, split_login
+from ..network.lookup import find_address, set_clock
+from ..network.session import Session
+from ..network.topics import NO_ALERTS, REPORT, Outbox, connected, report_payload
+from .commands import run_command
+from .hardware import Timer
+from .reports import send_periodic
+from .service import Service
+from .settings import DEFAULTS
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from collections.abc import Generator, Iterator
+    from typing import Any
+
+    from .console import Console
+    from .settings import Values
+    from .station import Station
+
+_MOST_ALERTS = const(64)
+_LONGEST_REPORT = const(4096)  # A Pico W's network stack takes so much without waiting.
+_FIRST_PAUSE = 0.25  # Seconds before another try. It doubles with each failure.
+_LONGEST_PAUSE = const(30)
+_JOINING_SECONDS = const(30)
+
+
+class Publisher(Service):
+    def __init__(self, console: "Console", station: "Station") -> None:
+        super().__init__(console, station)
+        self._url = self._wifi = self._joined = ""
+        self._outbox = Outbox("", "", "", 0)
+        self._steps: Generator[None, None, None] | None = None
+        self._state = "off"
+        if station.store.in_force(station.store.saved)["wifi"]:
+            try:
+                _radio()  # An ESP32's must take its memory before the miner does.
+            except OSError:
+                pass  # The first attempt to connect will say so.
+
+    def start(self, is_new_miner: bool) -> None:
+        values = self.station.values
+        if (values["mqtt"], values["wifi"]) != (self._url, self._wifi):
+            self._configure(values["mqtt"], values["wifi"])
+        self._reported_at = -1
+        self._is_stale = True
+        self._pause, self._retry = _FIRST_PAUSE, Timer(0.001)
+
+    def stop(self) -> None:
+        steps, self._steps = self._steps, None
+        if steps:
+            steps.close()
+
+    def turn(self) -> None:
+        if self._steps:
+            try:
+                next(self._steps)
+            except Exception as error:  # Drivers raise what they like, and so may a garbled reply.
+                self._fail(error)
+        elif self._url and self._retry.due():
+            self._steps = self._run()
+
+    def hear(self, event: "Values") -> None:
+        if self._url and event["type"] == "alert":
+            self._outbox.add(event)
+            self._is_stale = True
+
+    def command(self, words: "list[str]") -> "Values":
+        outbox = self._outbox
+        reply = {"type": "mqtt", "state": self._state, "name": outbox.name}
+        return dict(reply, waiting_alerts=len(outbox.alerts), dropped_alerts=outbox.dropped)
+
+    def _configure(self, url: str, wifi: str) -> None:
+        """Alerts that wait are kept, since the change may be what mends the connection."""
+        if url:
+            split_login(wifi)
+            broker = Broker(url)
+            if broker.is_secure and not broker.ca:
+                raise ValueError("on a board, mqtts needs ?ca=FILE")
+            outbox = Outbox(
+                broker.name or _chip_name(), broker.discovery, __version__, _MOST_ALERTS
+            )
+            outbox.alerts, outbox.dropped = self._outbox.alerts, self._outbox.dropped
+            self._broker, self._outbox = broker, outbox
+        self.stop()
+        self._url, self._wifi = url, wifi
+        self._state = "connecting" if url else "off"
+
+    def _run(self) -> "Generator[None, None, None]":
+        """One connection, from joining the network until something fails."""
+        broker = self._broker
+        session = Session(broker, self._outbox)
+        if self._wifi:
+            yield from self._join()
+        if broker.ntp:
+            yield from set_clock(broker.ntp)
+            broker.ntp = ""  # Once is enough, and the server may be gone by the next time.
+        address = yield from find_address(broker.host, broker.port)
+        try:
+            yield from session.open(address)
+            self._state = "connected"
+            self.console.send(connected(broker, self._outbox.name))
+            yield from self._publish(session)
+        finally:
+            session.close()
+
+    def _join(self) -> "Iterator[None]":
+        radio = _radio()
+        if self._joined != self._wifi or not radio.isconnected():
+            radio.disconnect()  # An ESP32 refuses to connect while it is trying to.
+            yield
+            radio.connect(*split_login(self._wifi))
+            self._joined = self._wifi
+            deadline = Timer(_JOINING_SECONDS)
+            while not radio.isconnected():
+                if deadline.due():
+                    raise OSError("cannot join the Wi-Fi network: check its name and password")
+                yield
+
+    def _publish(self, session: Session) -> "Iterator[None]":
+        """Keep the outbox up to date while the session empties it."""
+        period = Timer(self._broker.period)
+        self._note_problem()
+        self._note_state()
+        for _ in session.publish():
+            if self._is_stale:
+                self._note_problem()
+            if period.due():
+                self._pause = _FIRST_PAUSE  # Only a connection that lasts counts as a success.
+                self._note_state()
+            yield
+
+    def _note_problem(self) -> None:
+        """Without a baseline, the code for alerts is not loaded just to say that there are none."""
+        station = self.station
+        reply = station.values.get("baseline") and station.service("baseline").command(["alerts"])
+        self._outbox.add(reply or NO_ALERTS)
+        self._is_stale = False
+
+    def _note_state(self) -> None:
+        station = self.station
+        listener: Any = _Listener(self.console, self._outbox)
+        top = station.values["top"]
+        try:
+            station.values["top"] = top or DEFAULTS["top"]  # All would not fit, and has no order.
+            run_command(listener, station, b"status")
+            if self._reported_at != station.miner.last:
+                send_periodic(listener, station)
+                self._reported_at = station.miner.last
+        except MemoryError:  # The connection is kept, since alerts may yet fit.
+            self.console.refuse("memory", "out of heap for the broker's report")
+        finally:
+            station.values["top"] = top
+
+    def _fail(self, error: Exception) -> None:
+        self._steps = None
+        self._retry = Timer(self._pause)
+        self._pause = min(2 * self._pause, _LONGEST_PAUSE)
+        cause = errno.errorcode.get(getattr(error, "errno", 0), str(error).strip())
+        self._state = f"cannot publish to {self._broker}: {cause}"
+        self.console.refuse("mqtt", self._state)
+
+
+class _Listener:
+    """Stands in for the console, so that replies go to the outbox instead."""
+
+    def __init__(self, console: "Console", outbox: Outbox) -> None:
+        self.attend, self.refuse = console.attend, console.refuse
+        self.is_told_to_stop = console.is_told_to_stop
+        self._outbox = outbox
+
+    def send(self, message: "Values") -> bool:
+        if message["type"] == "report":
+            self._header, self._lines = message, b""
+        elif message["type"] == "end":
+            self._outbox.put(REPORT, report_payload(self._header, self._lines))
+        else:
+            self._outbox.add(message)
+        return True
+
+    def write(self, text: bytes, size: "int | None" = None) -> bool:
+        """The best itemsets come first, so a report that is too long becomes a shorter one."""
+        self._lines += text[:size]
+        if len(self._lines) <= _LONGEST_REPORT:
+            return True
+        self._lines = self._lines[: self._lines.rfind(b"\n", 0, _LONGEST_REPORT) + 1]
+        if kept := self._lines.count(b"\n"):
+            self._header["top" if "top" in self._header else "summary"] = kept
+            self.send({"type": "end"})
+        return False
+
+
+def _radio() -> "Any":
+    try:
+        network = __import__("network")
+        radio = network.WLAN(network.STA_IF)
+    except (ImportError, AttributeError):
+        raise OSError("this board has no Wi-Fi; use cfpmine watch --mqtt") from None
+    radio.active(True)
+    return radio
+
+
+def _chip_name() -> str:
+    try:
+        return hexlify(__import__("machine").unique_id()).decode()
+    except (ImportError, AttributeError):
+        raise ValueError("end the URL with /NAME, a name for this board") from None
+
+
+service = Publisher
