@@ -14,7 +14,7 @@ from subprocess import check_output
 
 from cpuinfo import get_cpu_info
 
-from . import answers, feed, figures, page, paths, pico, reading
+from . import answers, feed, figures, mqtt, page, paths, pico, reading
 from .bench import Bench
 from .runs import ROOT, micropython
 from .workloads import Streams
@@ -25,6 +25,7 @@ SECTIONS = {
     "answers": answers,
     "paths": paths,
     "reading": reading,
+    "mqtt": mqtt,
     "figures": figures,
 }
 

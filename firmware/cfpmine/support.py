@@ -22,7 +22,7 @@ def share_of(share: float | str, total: int, name: str = "support") -> tuple[int
     except ValueError:
         parts = places = -1
     if parts < 0 or not 0 <= places < 400 or parts > 10**places:
-        raise ValueError(f"{name} cannot be {text}: give a share such as 0.1 or 10%")
+        raise ValueError(f"{name} must be a share such as 0.1 or 10%")
     count, rest = divmod(parts * total, 10**places)
     return count, rest > 0
 

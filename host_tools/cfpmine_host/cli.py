@@ -4,10 +4,12 @@ import argparse
 import atexit
 import gc
 import importlib
+import re
 import signal
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from typing import NoReturn
 
 from cfpmine_host.errors import CommandError, DeviceError
 from cfpmine_host.output import streams
@@ -42,7 +44,7 @@ def main(words: Sequence[str] | None = None) -> int:
             sys.stdout.flush()
         return status
     except CommandError as error:
-        print(f"cfpmine: {error}", file=sys.stderr)
+        print(f"cfpmine: {_without_passwords(str(error), words)}", file=sys.stderr)
         return error.exit_status
     except KeyboardInterrupt:
         return _KILLED_BY + signal.SIGINT
@@ -51,6 +53,17 @@ def main(words: Sequence[str] | None = None) -> int:
     except OSError as error:
         print(f"cfpmine: {error}", file=sys.stderr)
         return DeviceError.exit_status
+
+
+def _without_passwords(message: str, words: Sequence[str]) -> str:
+    """A password that is given in the wrong place would be quoted as a file or an option."""
+    if any(re.search("mqtt|wifi", word, re.IGNORECASE) for word in words):
+        for word in words:
+            secret = re.sub("^--[a-z-]+=", "", word)
+            if re.search("@|wifi=", secret, re.IGNORECASE):
+                for quoted in secret, repr(secret)[1:-1], secret.replace("//", "/"):
+                    message = message.replace(quoted, "(hidden)")
+    return message
 
 
 @contextmanager
@@ -66,7 +79,12 @@ def _exit_on_signals() -> Iterator[None]:
 
 def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
     """Only the command that `words` names is imported, so that help comes at once."""
-    parser = argparse.ArgumentParser(
+
+    class Parser(argparse.ArgumentParser):
+        def error(self, message: str) -> NoReturn:
+            super().error(_without_passwords(message, words))
+
+    parser = Parser(
         prog="cfpmine",
         description="Find which sensors are active together, on a microcontroller or on this "
         "computer.",

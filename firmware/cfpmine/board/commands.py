@@ -17,7 +17,7 @@ _UNKNOWN = const("not understood; try !help")
 _HELP = const(
     "!report [SUPPORT exact approximate window top=K summary=K min_size=N containing=NAME] "
     "!stop !support NAME... !status !adjust !reset !set [KEY=VALUE...] !try KEY=VALUE... "
-    "!reload !sync N"
+    "!reload !sync N !mqtt"
 )
 
 
@@ -81,7 +81,10 @@ def _configure(station: "Station", words: "list[str]", save: bool) -> "dict[str,
                 raise ValueError(f"in force, but not stored: {error}") from None
             if station.own == own:
                 station.store.fault = ""
-    return _with_warning(station, dict(station.values, type="settings"))
+    reply = dict(station.values, type="settings")
+    for name in ("mqtt", "wifi"):  # They hold passwords.
+        reply[name] = reply[name] and "hidden"
+    return _with_warning(station, reply)
 
 
 def _with_warning(station: "Station", reply: "dict[str, Any]") -> "dict[str, Any]":

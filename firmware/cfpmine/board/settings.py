@@ -26,7 +26,7 @@ _BAUD_A_BYTE = const(110)
 _FAST_RXBUF = const(8192)
 
 # The module of each service, by the name of the setting that turns it on and of its command.
-SERVICES: "dict[str, str]" = {}
+SERVICES: "dict[str, str]" = {"mqtt": "mqtt"}
 
 WIRING: "Values" = {
     "uart": -1,
@@ -39,7 +39,17 @@ WIRING: "Values" = {
     "checked": 0,
 }
 DEFAULTS: "Values" = dict(
-    SETTINGS, support="10%", top=20, summary=0, every=0, period=0, step=0, watchdog=0, **WIRING
+    SETTINGS,
+    support="10%",
+    top=20,
+    summary=0,
+    every=0,
+    period=0,
+    step=0,
+    watchdog=0,
+    mqtt="",
+    wifi="",
+    **WIRING,
 )
 
 # Besides its default, a setting may be anything in its range. The miner checks its own further.
@@ -72,9 +82,10 @@ def number(name: str, text: str) -> "Any":
 def pairs(words: "list[str]") -> "Values":
     changes = {}
     for word in words:
-        name, equals, text = word.rpartition("=")
+        # A sensor's name may hold an equals sign, and so may a password.
+        name, equals, text = (word.rpartition if word.startswith(_LEVEL) else word.partition)("=")
         if not equals:
-            raise ValueError(f"write {word}=VALUE")
+            raise ValueError("write KEY=VALUE")  # The word may be a piece of a password.
         changes[name] = text
     return changes
 
@@ -86,10 +97,11 @@ def changed(values: "Values", changes: "Values") -> "Values":
         text = str(value)
         is_level = name.startswith(_LEVEL)
         if not is_level and name not in DEFAULTS:
-            raise ValueError(f"no setting is called {name}")
+            may_be_secret = "mqtt" in str(changes) or "wifi" in str(changes)
+            raise ValueError("no setting is called " + ("that" if may_be_secret else name))
         if not text:
             values.pop(name, None)
-        elif is_level or name in ("algorithm", "support", "input", "columns"):
+        elif is_level or isinstance(DEFAULTS[name], str):
             values[name] = text
         else:
             values[name] = number(name, text)
