@@ -1,6 +1,8 @@
 """The miner's defaults and limits. The host tools read them from here, so it imports nothing."""
 
 ALGORITHMS = ("auto", "cfp-mine", "lc-clostream", "window")
+LEVELS = "below low mid high above"
+EDGE_DIGITS = 8
 
 SETTINGS = {
     "window": 200,
@@ -12,6 +14,7 @@ SETTINGS = {
     "max_items": 100,
     "input": "items",
     "columns": "",
+    "recent": 20,
 }
 
 MOST_WINDOW = 100_000_000

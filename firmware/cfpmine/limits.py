@@ -36,6 +36,7 @@ class Limits:
     max_items: int
     input: str
     columns: "Any"
+    recent: int
 
     def __init__(
         self,

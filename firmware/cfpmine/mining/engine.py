@@ -41,6 +41,7 @@ class Engine:
         self._passed = self._batch_start = 0  # Transactions, counted modulo a small int.
         self.heap_checked_in = -1
         self.is_heap_scarce = ON_BOARD or limits.min_free > 0
+        self.smallest = max(_SMALLEST_BLOCK, 60 * limits.max_items)  # The block shrinks no further.
         self.reset()
 
     def reset(self) -> None:
@@ -190,10 +191,12 @@ class Engine:
 
     def _follow_heap(self, surplus: int) -> None:
         block, before = self.block, self.block.size
-        smallest = max(_SMALLEST_BLOCK, 60 * self._limits.max_items)
-        size = min(max(before + surplus - _HEAP_MARGIN & -4, smallest), block.budget)
+        size = min(max(before + surplus - _HEAP_MARGIN & -4, self.smallest), block.budget)
         is_worth_growing = size > before and (size == block.budget or size > before + before // 4)
         if is_worth_growing or surplus < 0 and size < before:
-            self.end_search()
-            self.room.resize(size)
-            self._grant()
+            self.resize(size)
+
+    def resize(self, size: int) -> None:
+        self.end_search()
+        self.room.resize(size)
+        self._grant()

@@ -5,7 +5,7 @@ import gc
 import uctypes
 from micropython import const
 
-from ..defaults import MOST_PER_LINE
+from ..defaults import EDGE_DIGITS, LEVELS, MOST_PER_LINE
 from ..limits import ON_BOARD, within
 from ..memory.loading import load_kernels
 
@@ -19,10 +19,8 @@ if TYPE_CHECKING:
 # A sensor has the decimal places of its edges, and these besides, for the sake of means.
 _PLACES_ABOVE = const(6)
 _PLACES_BELOW = const(5)
-_EDGE_DIGITS = const(8)
 _LARGEST_POWER = const(400)
 
-_LEVELS = const("below low mid high above")
 _NO_EDGES = (None, "text", "ignore")
 _FULL = const(128)
 
@@ -88,7 +86,7 @@ class Sensors:
             _fields(data, last, kernels.SENSOR).next_at = following
             _tidy()
             if self._levels.get(name) not in _NO_EDGES:
-                self._means.append((last, [""] + [f"{name}={level}" for level in _LEVELS.split()]))
+                self._means.append((last, [""] + [f"{name}={level}" for level in LEVELS.split()]))
         table = _fields(data, 0, kernels.TABLE)
         table.takes_readings, table.columns = self.takes_readings, len(self._columns)
         table.nameless_at = table.sensor_at = kernels.TABLE_SIZE
@@ -142,7 +140,7 @@ def _edges(name: str, given: "Sequence[object]") -> "tuple[int, list[int]]":
             return bottom, edges
     except ValueError:
         pass
-    advice = "two rising edges of at most 8 digits each, such as 18.5,22, or four"
+    advice = f"two rising edges of at most {EDGE_DIGITS} digits each, such as 18.5,22, or four"
     raise ValueError(f"{name} needs {advice}; or text, or ignore")
 
 
@@ -166,6 +164,6 @@ def _decimal(edge: object) -> "tuple[int, int]":
     digits, power = int(whole + fraction), (int(exponent) if mark else 0) - len(fraction)
     while digits and not digits % 10:
         digits, power = digits // 10, power + 1
-    if len(str(abs(digits))) > _EDGE_DIGITS or abs(power) > _LARGEST_POWER:
+    if len(str(abs(digits))) > EDGE_DIGITS or abs(power) > _LARGEST_POWER:
         raise ValueError
     return digits, power

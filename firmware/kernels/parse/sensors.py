@@ -3,6 +3,8 @@
 Plain Python lays it out (parse/sensors.py). Places in it are in bytes from its start.
 """
 
+from cfpmine.defaults import LEVELS
+
 from kernels.characters import UNDERSCORE
 from kernels.parse.names import bytes_differ
 from kernels.parse.syntax import CR, LF, LINE_END, SEPARATOR, Syntax
@@ -32,7 +34,7 @@ SYMBOL = 128
 ROLES = (b"\r\n", b",;|{}", b" \t", b":=", b"\"'", b"0123456789", b":.-+/T", b"!%(*+-./<>?")
 
 # What a word means. The first five are the levels.
-_LEVELS = ("below", "low", "mid", "high", "above")
+_LEVELS = LEVELS.split()
 MID = 3
 ON = 6
 OFF = 7

@@ -1,0 +1,104 @@
+"""What is usual for one check, and how far beyond that its count has to go for an alert.
+
+Transactions are seldom independent. A *burst* is how many of them tell as much as one independent
+draw: the variance of a count, over the variance that independent transactions would give it.
+"""
+
+from collections import namedtuple
+from math import log, sqrt
+
+from micropython import const
+
+from . import fields_at
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from ..memory.block import Block
+
+# By chance, a count passes its limit about once in e to this power. Pairs are many, so a pair needs
+# from the second figure to twice that, the more so the nearer that it is to chance in health.
+_SURPRISE = const(15)
+_PAIR_SURPRISE = const(12)
+_MARGIN = const(2)  # In square roots of `recent`, which is four standard deviations or more.
+_LONGEST_SPAN = const(10_000)
+_LEAST_BURSTS = const(12)  # With fewer in the window, an item wanders rather than comes and goes.
+
+# `runs` is how many separate times it came, or 0 if it is constant or wanders.
+Usual = namedtuple("Usual", "least mean most limit burst runs")
+
+
+class Gauge:
+    def __init__(self, block: "Block", recent: int, wait: "Callable[[], object]") -> None:
+        self._block, self._wait = block, wait
+        self._length, self._recent = block.state.held, recent
+        self._data = bytearray(block.kernels.SERIES_SIZE)
+        self._series = fields_at(self._data, 0, block.kernels.SERIES)
+
+    def measure(
+        self, first: int, second: int, total: int, ratio: float = 1, parts: "tuple[Usual, ...]" = ()
+    ) -> Usual:
+        """A pair has its two `parts`, and the `ratio` of its `total` to what chance would give."""
+        series, length, recent = self._series, self._length, self._recent
+        series.first, series.second, series.lacks = first, abs(second), second < 0
+        slow = max(self._burst(total, min(length // 8, _LONGEST_SPAN)), 1)
+        burst = self._burst(total, recent)
+        # That rests on so many runs or windows, and too low a guess would give false alerts.
+        burst = max(burst * (1 + 1 / sqrt(min(series.starts + 1, length / recent))), 1)
+
+        # No machine is quite steady, so what does occur in health has to change by a margin too.
+        margin = int(_MARGIN * sqrt(recent) * min(2 * ratio, 1)) if total else 0
+        surprise, limit = float(_SURPRISE), series.most + max(margin, 1)
+        if parts:  # The nearer to chance that it is, the more it just follows its two items.
+            one, other = parts
+            surprise = _PAIR_SURPRISE * (1 + ratio)
+            burst = max(burst, ratio * min(one.burst, other.burst))
+            by_chance = max(one.most * other.limit, other.most * one.limit) / recent
+            limit = max(limit, int(ratio * by_chance))
+        limit = max(limit, self._limit(total, burst, max(slow, burst), surprise))
+
+        # A reading that dithers on an edge starts often, and yet has come only once.
+        runs = min(series.starts, 2 * total * (1 - total / length) / slow)
+        runs = runs if slow * _LEAST_BURSTS < length else 0
+        mean = min(max(series.middle, series.least), series.most)
+        return Usual(series.least, mean, series.most, limit, burst, runs)
+
+    def limit_of_unseen(self) -> int:
+        return self._limit(0, 1, 1, _SURPRISE)
+
+    def _burst(self, total: int, span: int) -> float:
+        """Of the counts in `span` transactions. It leaves their other figures in the series."""
+        series, length, share = self._series, self._length, total / self._length
+        kernels = self._block.kernels
+        series.span, series.middle = span, round(share * span)
+        kernels.measure_series(self._block.address, self._data)
+        self._wait()
+        if not 0 < total < length:
+            return 0
+        squares = series.carries * float(1 << kernels.CARRY_BITS) + series.squares
+        variance: float = squares / (length - span + 1) - (series.middle - share * span) ** 2
+        return variance / (span * share * (1 - share) * (1 - span / length))
+
+    def _limit(self, total: int, burst: float, slow: float, surprise: float) -> int:
+        """The highest count that a G-test cannot tell from the window's `total`.
+
+        Each side has as many draws as it has bursts, and the window's own are the `slow` ones.
+        """
+        length, recent = self._length, self._recent
+        low, high = min(total * recent // length + 1 + recent // 20, recent), recent
+        while low < high:
+            count = (low + high + 1) // 2
+            pooled = (count / burst + total / slow) / (recent / burst + length / slow)
+            evidence = _evidence(count, recent, pooled) / burst
+            if evidence + _evidence(total, length, pooled) / slow > surprise:
+                high = count - 1
+            else:
+                low = count
+        return low
+
+
+def _evidence(count: int, draws: int, share: float) -> float:
+    """How much likelier `count` of `draws` is at its own share than at `share`, as a logarithm."""
+    cells = (count, share), (draws - count, 1 - share)
+    return sum(seen * log(seen / draws / chance) for seen, chance in cells if seen)

@@ -1,0 +1,1 @@
+"""Measuring what is usual in the window, and holding each new transaction against that."""

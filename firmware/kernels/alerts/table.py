@@ -1,0 +1,74 @@
+"""The watch table: a baseline's checks, and the recent transactions that they count.
+
+    | header | checks | names | ring |
+
+It lies outside the block and knows items by name, so collections do not concern it. Each name has
+a bit, and the ring has a row of bits for each recent transaction. cfpmine/alerts/table.py lays it
+out. Places in it are in bytes from its start.
+"""
+
+from kernels.records import Bytes, Half, Inline, Record, Shared, SharedHalf, Word, Words
+
+# Bit 0 is set in every row. The next bits, names and checks are lent to strangers, which are
+# items that the baseline does not list.
+STRANGERS = 24
+NAME_BUCKETS = 32
+
+# A check's `hold` is this while its change lasts, or else for how many transactions it must rest.
+STANDING = 0xFFFF
+
+
+class Check(Record):
+    """Counts the recent transactions that have one bit and that have, or lack, a second."""
+
+    # While its alert stands.
+    calm = Word()  # The evidence that the change is over.
+    level = Word()  # The count at which the change has been running, in sixteenths.
+    first_wanted = Half()  # How often each of a pair's two conditions must yet hold alone.
+    second_wanted = Half()
+
+    first = SharedHalf()
+    second = SharedHalf()  # Twice the bit, plus 1 if it has to be lacking.
+    least = SharedHalf()  # Its counts in the baseline.
+    mean = SharedHalf()
+    most = SharedHalf()
+    limit = SharedHalf()  # The highest count that raises no alert.
+
+    count = SharedHalf()
+    hold = SharedHalf()
+    patience = SharedHalf()  # The calm that clears its alert, in transactions.
+    next_due_at = SharedHalf()
+
+
+class Name(Record):
+    next_at = Shared()  # The next in its bucket. Every bucket's list ends with all the strangers.
+    bit = SharedHalf()
+    room = SharedHalf()  # For the text.
+    length = SharedHalf()
+    text = Inline(Bytes)
+
+
+class Watch(Record):
+    recent = Shared()
+    wait = Shared()  # How long a pair lets one of its items show a change first.
+    names_at = Shared()
+    ring_at = Shared()
+    row_size = Shared()
+    end_at = Shared()
+
+    row_at = Shared()  # The newest row. The ring has one more than `recent`.
+    blind = Shared()  # For so many transactions more, a new stranger's count may be too low.
+    relapse = Shared()  # For so many more, an alert follows closely on a clearing,
+    patience = Shared()  # which took this patience.
+    buckets = Inline(Words, NAME_BUCKETS)
+
+    @property
+    def checks(self) -> Check:
+        return Check(self + Watch.SIZE)
+
+    def row_after(self, row_at: int) -> int:
+        return self.ring_at if row_at + self.row_size == self.end_at else row_at + self.row_size
+
+
+def bit_of(row: Bytes, bit: int) -> int:
+    return row[bit >> 3] >> (bit & 7) & 1

@@ -1,0 +1,158 @@
+"""Holding each transaction against the baseline. Plain Python hears only of a check that is due."""
+
+from kernels.alerts.table import (
+    NAME_BUCKETS,
+    STANDING,
+    STRANGERS,
+    Check,
+    Name,
+    Watch,
+    bit_of,
+)
+from kernels.copying import copy_bytes
+from kernels.layout import Memory, Row
+from kernels.mining.ring import slot_before
+from kernels.parse.names import bytes_differ
+from kernels.records import Bytes, kernel
+from kernels.sequences import backwards, items_of
+
+_LEVEL_BITS = 4
+
+
+@kernel
+def watch_line(memory: Memory, watch: Watch) -> int:
+    """Count the newest transaction. Returns the place of the first check that is due, or 0."""
+    watch.row_at = watch.row_after(watch.row_at)
+    row = Bytes(watch + watch.row_at)
+    size = watch.row_size
+    while size:
+        size -= 1
+        row[size] = 0
+    row[0] = 1
+    watch.blind -= int(watch.blind != 0)
+    watch.relapse -= int(watch.relapse != 0)
+    slot = slot_before(memory, 1)
+    for item in items_of(memory, memory.line(memory.ring[slot])):
+        bit = _find_bit(watch, memory.row(item))
+        row[bit >> 3] |= 1 << (bit & 7)
+    return _count(watch, row, Bytes(watch + watch.row_after(watch.row_at)))
+
+
+def _find_bit(watch: Watch, item: Row) -> int:
+    digest = 0
+    for byte in backwards(item.name, item.name_length):
+        digest += byte
+    name_at = watch.buckets[digest & NAME_BUCKETS - 1]
+    while name_at:
+        name = Name(watch + name_at)
+        if name.length == item.name_length:
+            if not bytes_differ(name.text, item.name, name.length):
+                return name.bit
+        name_at = name.next_at
+    return _admit(watch, item)
+
+
+def _admit(watch: Watch, item: Row) -> int:
+    """Give a new stranger the place of the rarest, or else return 0."""
+    bit = _rarest_stranger(watch)
+    check = Check(watch.checks + (bit - 1) * Check.SIZE)
+    name = Name(watch + watch.names_at)
+    if not bit or item.name_length > name.room:
+        watch.blind = watch.recent
+        return 0
+    if check.hold < watch.blind:
+        check.hold = watch.blind
+    if check.count:
+        watch.blind = watch.recent
+        _forget(watch, check)
+    name = Name(name + (bit - 1) * (Name.SIZE + name.room))
+    name.length = item.name_length
+    copy_bytes(0, 0, name.length, item.name, name.text)
+    return bit
+
+
+def _rarest_stranger(watch: Watch) -> int:
+    """Those of the last two transactions stay, or a crowd of new items would oust one another."""
+    before_at = watch.end_at if watch.row_at == watch.ring_at else watch.row_at
+    row, before = Bytes(watch + watch.row_at), Bytes(watch + before_at - watch.row_size)
+    rarest, least = 0, STANDING
+    check = watch.checks
+    while check != watch.checks + STRANGERS * Check.SIZE:
+        bit = check.first
+        if check.count < least and check.hold != STANDING:
+            if not (row[bit >> 3] | before[bit >> 3]) >> (bit & 7) & 1:
+                rarest, least = bit, check.count
+        check = Check(check + Check.SIZE)
+    return rarest
+
+
+def _forget(watch: Watch, check: Check) -> None:
+    at = watch.ring_at + (check.first >> 3)
+    while at < watch.end_at:
+        Bytes(watch + at)[0] &= ~(1 << (check.first & 7))
+        at += watch.row_size
+    check.count = 0
+
+
+def _count(watch: Watch, row: Bytes, leaving: Bytes) -> int:
+    due_at = 0
+    check = Check(watch + watch.names_at)
+    while check != watch.checks:
+        check = Check(check - Check.SIZE)
+        first, second = bit_of(row, check.first), _meets_second(check, row)
+        check.count += (first & second) - (
+            bit_of(leaving, check.first) & _meets_second(check, leaving)
+        )
+        wait = watch.wait if check.first and check.second else 0
+        if check.hold == STANDING:
+            is_due = _is_over(watch, check, first, second, wait)
+        else:
+            is_due = _has_begun(check, wait)
+        if is_due:
+            check.next_due_at = due_at
+            due_at = check - watch
+    return due_at
+
+
+def _meets_second(check: Check, row: Bytes) -> int:
+    return bit_of(row, check.second >> 1) ^ check.second & 1
+
+
+def _has_begun(check: Check, wait: int) -> int:
+    has_begun = 0
+    if check.count <= check.limit and check.hold <= wait:
+        check.hold = wait
+    elif check.hold:
+        check.hold -= 1
+    else:
+        check.calm = 0
+        check.level = check.count << _LEVEL_BITS
+        check.first_wanted = check.second_wanted = wait
+        has_begun = 1
+    return has_begun
+
+
+def _is_over(watch: Watch, check: Check, first: int, second: int, wait: int) -> int:
+    """Page's cumulative sum, of how far the check stays under halfway from its level to its mean.
+
+    So a stark change is soon known to be over, and a slight one takes longer. A pair must also show
+    each condition without the other, for a pump that is off says nothing about its flow.
+    """
+    unit = 2 * watch.recent
+    level = check.level >> _LEVEL_BITS
+    calm = check.calm + check.mean + (level if level > check.limit else check.limit)
+    if first & second:
+        calm -= unit
+    elif first:
+        check.first_wanted -= int(check.first_wanted != 0)
+    elif second:
+        check.second_wanted -= int(check.second_wanted != 0)
+    if calm <= 0:
+        calm = 0
+        check.level += check.count - level
+        check.first_wanted = check.second_wanted = wait
+    if calm < check.patience * unit:
+        check.calm = calm
+        return False
+    check.calm = check.patience * unit
+    return int(check.first_wanted | check.second_wanted == 0)

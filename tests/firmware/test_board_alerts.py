@@ -1,0 +1,70 @@
+"""`!baseline`, and the baseline that a board stores."""
+
+import json
+
+from fake_board import BoardTest
+from oracle import as_text
+from pump_streams import pump_lines, told
+
+DARK = as_text(pump_lines(3, 20, "dark"))
+
+
+class Alerting(BoardTest):
+    def start(self):
+        return self.boot(uart=1, window=60, memory="16k", algorithm="window")
+
+    def learn(self):
+        self.start()
+        self.receive(as_text(pump_lines(1, 60)))
+        reply = self.ask("!baseline")
+        self.assertEqual((reply["type"], reply["transactions"]), ("baseline", 60))
+
+    def test_a_learnt_baseline_keeps_the_window_and_outlasts_a_restart(self):
+        self.make_folder()
+        self.learn()
+        self.assertEqual(len(self.window()), 60)
+        [alert] = self.receive(DARK)
+        self.ask("!set top=3")
+        self.assertEqual(self.ask("!baseline alerts"), {"type": "alerts", "standing": [alert]})
+        self.start()
+        self.assertEqual(told(self.receive(DARK)), ["raised less mains"])
+        self.assertEqual(told(self.type(b"!baseline off\n")), ["cleared less mains"])
+        self.start()
+        self.assertEqual(self.receive(DARK), [])
+
+    def test_with_no_files_it_outlasts_the_miner(self):
+        self.learn()
+        self.ask("!set window=10")
+        self.assertEqual(told(self.receive(DARK)), ["raised less mains"])
+
+    def test_a_baseline_on_trial_lasts_until_the_settings_change(self):
+        self.learn()
+        text = json.dumps(self.ask("!baseline show")["stored"], separators=(",", ":"))
+        self.ask("!baseline off")
+        self.type(f"!baseline part {text[:99]}\n!baseline part {text[99:]} \n".encode())
+        self.assertEqual(self.ask("!baseline try")["recent"], 20)
+        self.assertEqual(told(self.receive(DARK)), ["raised less mains"])
+        self.assertEqual(told(self.type(b"!reload\n")), ["cleared less mains"])
+
+    def test_what_cannot_be_done_is_refused(self):
+        self.start()
+        for command in ("!baseline", "!baseline now", "!baseline try", "!baseline off off"):
+            self.assertEqual(self.ask(command)["error"], "command")
+        self.assertEqual(self.ask("!baseline alerts")["standing"], [])
+        self.assertEqual(self.type(b"!set baseline=1\n")[0]["error"], "baseline")
+
+    def test_a_board_mines_on_with_a_damaged_baseline_and_says_so(self):
+        self.make_folder()
+        self.learn()
+        with open(self.folder + "/cfpmine_baseline.json", "w") as file:
+            file.write('{"version":1,"it')
+        self.assertTrue(self.start()[-1]["message"].startswith("baseline not used"))
+        self.assertEqual(self.receive(DARK), [])
+        status = self.ask("!status")
+        self.assertEqual((status["last"], "warning" in status), (20, True))
+
+    def test_other_levels_put_the_baseline_out_of_use(self):
+        self.boot(window=60, memory="16k", algorithm="window", **{"level.t": "1,2"})
+        self.type(b"t=1.5\n" * 40 + b"!baseline\n")
+        self.assertTrue("level.t=1,2" in self.type(b"!try level.t=3,4\n")[0]["message"])
+        self.assertEqual(self.type(b"t=1.5\n" * 40), [])
