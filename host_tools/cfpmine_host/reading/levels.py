@@ -1,39 +1,42 @@
-"""Cutting readings into low, mid and high, by the rule that the board uses."""
+"""Cutting readings into levels such as low, mid and high, by the rule that the board uses."""
 
 import re
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence, Sized
 from decimal import ROUND_CEILING, Context, Decimal
-from typing import NamedTuple, Self
+from itertools import pairwise
+from math import ceil
+from typing import Self
 
+from cfpmine_host.bundle import defaults
 from cfpmine_host.errors import InputError
 
 READING = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,9})?", re.ASCII)
-NAMES = ("low", "mid", "high")
 
+_NAMES: list[str] = defaults.LEVELS.split()
 _SAMPLE_OF_ONE, _SAMPLE_OF_ALL = 20_000, 1 << 20
-_EDGE_DIGITS = 8
+_EDGE_DIGITS: int = defaults.EDGE_DIGITS
+_DIGITS_OF_RANGE = 3
 _MOST_COUNTS, _LARGEST_COUNT = 8, 15
 # Upwards, so that the reading an edge was taken from stays in the level below it.
 _EDGE_ROUNDING = Context(prec=_EDGE_DIGITS, rounding=ROUND_CEILING, traps=[])
 
 
-class Levels(NamedTuple):
-    """An edge belongs to the level below it. Decimals compare exactly, as on the board."""
-
-    low: Decimal
-    mid: Decimal
+class Levels(tuple[Decimal, ...]):
+    """Two edges, or four. An edge belongs to the level below it, and decimals compare exactly."""
 
     @classmethod
     def parse(cls, text: str) -> Self:
         edges = [edge.strip() for edge in text.split(",")]
-        if len(edges) != 2 or not all(map(READING.fullmatch, edges)):
+        if len(edges) not in (2, 4) or not all(map(READING.fullmatch, edges)):
             raise InputError("--level: give two edges with decimal points, such as temp=18.5,22")
-        low, mid = map(Decimal, edges)
-        if low > mid:
-            raise InputError(f"--level: give the lower edge first: {edges[1]},{edges[0]}")
-        if any(_EDGE_ROUNDING.plus(edge) != edge for edge in (low, mid)):
+        levels = cls(map(Decimal, edges))
+        if list(levels) != sorted(levels):
+            rising = ",".join(sorted(edges, key=Decimal))
+            raise InputError(f"--level: give the lower edge first: {rising}")
+        if any(_EDGE_ROUNDING.plus(edge) != edge for edge in levels):
             raise InputError(f"--level: an edge has at most {_EDGE_DIGITS} significant digits")
-        return cls(low, mid)
+        return levels
 
     @classmethod
     def fit(cls, readings: Iterable[float]) -> Self:
@@ -46,24 +49,50 @@ class Levels(NamedTuple):
             low = min(low, mid)
         elif low == mid:
             low = max(low - 1, 0)
-        return cls(*(_EDGE_ROUNDING.create_decimal(repr(values[at])) for at in (low, mid)))
+        return cls(_EDGE_ROUNDING.create_decimal(repr(values[at])) for at in (low, mid))
+
+    @classmethod
+    def fit_usual(cls, readings: Sequence[float], given: "Levels | None") -> Self:
+        """For a baseline. Edges that were given are kept, and the others are rounded for people."""
+        from cfpmine_host.reading.usual import usual_edges
+
+        if given and len(given) == 4:
+            return cls(given)
+        edges = [Decimal(repr(edge)) for edge in usual_edges(readings)]
+        unit = Decimal(1).scaleb((edges[-1] - edges[0]).adjusted() - _DIGITS_OF_RANGE)
+        below, low, mid, high = (_EDGE_ROUNDING.plus(ceil(edge / unit) * unit) for edge in edges)
+        below = _EDGE_ROUNDING.next_minus(below) if below >= Decimal(repr(min(readings))) else below
+        low, mid = given or (low, mid)
+        return cls((min(below, low), low, mid, max(mid, high)))
 
     def of(self, reading: Decimal) -> str:
-        return "low" if reading <= self.low else "mid" if reading <= self.mid else "high"
+        return self.names[bisect_left(self, reading)]
 
     @property
-    def edges(self) -> tuple[str, str]:
-        return _spelled(self.low), _spelled(self.mid)
+    def names(self) -> list[str]:
+        return names_of(self)
+
+    @property
+    def edges(self) -> tuple[str, ...]:
+        return tuple(map(_spelled, self))
 
     @property
     def meanings(self) -> dict[str, str]:
-        low, mid = self.edges
-        between = {"mid": f"above {low}, up to {mid}"} if low != mid else {}
-        return {"low": f"up to {low}", **between, "high": f"above {mid}"}
+        """Of the levels that a reading can have, lowest first."""
+        lowest, *between, highest = self.names
+        spans = zip(between, pairwise(self.edges), strict=True)
+        inner = {name: f"above {low}, up to {high}" for name, (low, high) in spans if low != high}
+        return {lowest: f"up to {self.edges[0]}", **inner, highest: f"above {self.edges[-1]}"}
 
     def __str__(self) -> str:
-        low, mid = self.edges
-        return f"low <= {low} < high" if low == mid else f"low <= {low} < mid <= {mid} < high"
+        *names, highest = self.meanings
+        edges = dict.fromkeys(self.edges)
+        return "".join(f"{n} <= {edge} < " for n, edge in zip(names, edges, strict=True)) + highest
+
+
+def names_of(edges: Sized) -> list[str]:
+    """The levels that so many edges part, lowest first."""
+    return _NAMES if len(edges) == 4 else _NAMES[1:-1]
 
 
 def sample_size(sensors: int = 1) -> int:
