@@ -32,6 +32,8 @@ class Miner:
     docs/library.md describes the settings, which are those of Limits.
     """
 
+    _watch: "Any" = None  # cfpmine.alerts sets it.
+
     def __init__(
         self,
         window: "Any" = SETTINGS["window"],
@@ -157,6 +159,20 @@ class Miner:
             self._log.deliver()
         if out_of_room and raises:
             raise OutOfRoom(_NO_ROOM)
+
+    # Alerts
+
+    def learn_baseline(self) -> "dict[str, Any]":
+        """Take the window as usual from now on. Returns the baseline, which JSON can store."""
+        return load_modules("", "alerts").learn(self)  # type: ignore[no-any-return]
+
+    def use_baseline(self, baseline: "dict[str, Any] | None") -> None:
+        """Hold transactions against this baseline from now on, or against none."""
+        load_modules("", "alerts").install(self, baseline)
+
+    def alerts(self) -> "list[dict[str, Any]]":
+        """Those that stand, as they were raised, oldest first."""
+        return self._watch.alerts() if self._watch else []
 
     # Asking
 

@@ -6,6 +6,7 @@
     mining/             the window, the tree, addition, deletion and adjustment
     memory/             collecting garbage and moving regions
     query/              finding itemsets, and writing them as text
+    alerts/             learning what is usual, and watching for what is not
     board/              sifting a UART's bytes into lines
     modules             which kernels go into which generated module
 

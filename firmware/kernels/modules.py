@@ -10,6 +10,7 @@ from types import ModuleType
 import uctypes
 
 from kernels import copying, layout, outcomes
+from kernels.alerts import measuring, table, watching
 from kernels.board import seal, sifting
 from kernels.board.state import Sieve
 from kernels.layout import Frame, Itemset, Line, Memory, Node, Row
@@ -26,7 +27,7 @@ from kernels.mining import (
 )
 from kernels.parse import levels, names, readings, sensors, syntax, text, translation, values
 from kernels.query import cover, discovery, itemsets, outer, search, state, writing
-from kernels.records import Shared
+from kernels.records import Shared, SharedHalf
 from kernels.width import CELL
 
 Kernel = Callable[..., object]
@@ -62,8 +63,9 @@ def _named(source: ModuleType, names: str) -> dict[str, object]:
 
 def _descriptor(record: type) -> dict[str, int]:
     """For uctypes.struct, which gives plain Python the record's shared fields by name."""
+    types = {Shared: uctypes.UINT32, SharedHalf: uctypes.UINT16}
     parts = vars(record).items()
-    return {name: part.offset | uctypes.UINT32 for name, part in parts if isinstance(part, Shared)}
+    return {name: part.offset | types[type(part)] for name, part in parts if type(part) in types}
 
 
 CORE = Module(
@@ -125,6 +127,28 @@ LEVELS = Module(
     CORE,
 )
 READINGS = Module("readings", _kernels_in(readings), base=LEVELS)
+ALERTS = Module(
+    "alerts",
+    _kernels_in(watching),
+    {
+        "WATCH": _descriptor(table.Watch),
+        "WATCH_SIZE": table.Watch.SIZE,
+        "BUCKETS_AT": table.Watch.buckets.offset,
+        "CHECK": _descriptor(table.Check),
+        "CHECK_SIZE": table.Check.SIZE,
+        "NAME": _descriptor(table.Name),
+        "NAME_SIZE": table.Name.SIZE,
+        **_named(table, "STRANGERS NAME_BUCKETS STANDING"),
+    },
+    CORE,
+)
+LEARNING = Module(
+    "learning",
+    _kernels_in(measuring),
+    {"SERIES": _descriptor(measuring.Series), "SERIES_SIZE": measuring.Series.SIZE}
+    | _named(measuring, "CARRY_BITS"),
+    CORE,
+)
 INBOX = Module(
     "inbox",
     _kernels_in(sifting, copying),
@@ -135,4 +159,4 @@ INBOX = Module(
 )
 SEAL = Module("seal", _kernels_in(seal), base=INBOX, has_cells=False)
 
-MODULES = [CORE, TREE, SEARCH, COVER, LEVELS, READINGS, INBOX, SEAL]
+MODULES = [CORE, TREE, SEARCH, COVER, LEVELS, READINGS, ALERTS, LEARNING, INBOX, SEAL]

@@ -89,6 +89,10 @@ class Shared(Word):
     """A word that plain Python reaches too, as an attribute of the same name."""
 
 
+class SharedHalf(Half):
+    """As Shared, in half the room."""
+
+
 class Cell(Field):
     width = CELL
 

@@ -72,7 +72,8 @@ class Others(ConsoleTest):
 
     def test_help_names_every_command(self):
         names = {word for word in self.ask("!help")["commands"].split() if word[0] == "!"}
-        expected = "!report !stop !support !status !adjust !reset !set !try !reload !sync !mqtt"
+        expected = "!report !stop !support !status !adjust !reset !set !try !reload !sync"
+        expected += " !baseline !mqtt"
         self.assertEqual(names, set(expected.split()))
 
     def test_sync_answers_after_all_before_it_and_before_all_after_it(self):

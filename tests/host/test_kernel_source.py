@@ -16,6 +16,7 @@ from fake_board import Board, sealed
 from invariants import check_invariants, source_of
 from micropython import ptr16, ptr32
 from oracle import Dice, as_text, check
+from pump_streams import pump_lines
 from sketch_lines import DESCRIPTION, LONG, SAME, VARIED
 
 SOURCES = [path for path in FIRMWARE.rglob("*.py") if GENERATED not in path.parents]
@@ -112,6 +113,26 @@ def test_readings_are_the_same_to_the_byte_in_both_forms(monkeypatch):
     use_the_source(monkeypatch)
     assert life_with_readings() == expanded
     assert ["door", "temp=mid"] in expanded
+
+
+def life_with_alerts():
+    """A baseline is learnt. Then a pairing breaks, among more strangers than there is room for."""
+    random.seed(1)
+    said = []
+    miner = Miner(64, 30_000, said.append, algorithm="window", recent=8)
+    miner.feed(as_text([[f"rare{number}" for number in range(32)], *pump_lines(1, 63)]))
+    said.append(miner.learn_baseline())
+    for number, line in enumerate(pump_lines(2, 16, "reversed") + pump_lines(3, 24)):
+        miner.add(line + [f"id{number}-{part}" for part in range(number % 9 * 2)])
+    return [*said, bytes(miner._watch.data)]
+
+
+def test_alerts_are_the_same_to_the_byte_in_both_forms(monkeypatch):
+    expanded = life_with_alerts()
+    use_the_source(monkeypatch)
+    monkeypatch.setattr("cfpmine.alerts.table.load_kernels", unexpanded)
+    assert life_with_alerts() == expanded
+    assert [each["state"] for each in expanded[:-1] if "state" in each] == ["raised", "cleared"]
 
 
 def test_the_inbox_is_the_same_in_both_forms(monkeypatch):

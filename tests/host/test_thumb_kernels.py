@@ -11,7 +11,7 @@ from cfpmine_host.expander.modules import GENERATED
 from cortex_m0 import DATA, as_built_and_tightened
 from fake_board import Board, sealed
 from oracle import as_text
-from test_kernel_source import life, life_with_readings
+from test_kernel_source import life, life_with_alerts, life_with_readings
 
 SOURCES = [path for path in sorted(GENERATED.glob("*.py")) if not path.name.startswith("wide_")]
 EARLY_CALLS = 40  # of each kernel are all kept, and later ones ever more rarely
@@ -62,6 +62,7 @@ def live_a_varied_life():
     life("lc-clostream", 7000, 14)
     life("window", 8000, 14)
     life_with_readings()
+    life_with_alerts()
     miner = Miner(100, 6000, algorithm="window")
     with pytest.raises(OutOfRoom):
         miner.feed(as_text([f"{line}-{item}" for item in range(20)] for line in range(30)))

@@ -26,7 +26,7 @@ _BAUD_A_BYTE = const(110)
 _FAST_RXBUF = const(8192)
 
 # The module of each service, by the name of the setting that turns it on and of its command.
-SERVICES: "dict[str, str]" = {"mqtt": "mqtt"}
+SERVICES = {"baseline": "alerting", "mqtt": "mqtt"}
 
 WIRING: "Values" = {
     "uart": -1,
@@ -49,6 +49,7 @@ DEFAULTS: "Values" = dict(
     watchdog=0,
     mqtt="",
     wifi="",
+    baseline=0,
     **WIRING,
 )
 
@@ -125,17 +126,17 @@ class Store:
         self.defaults = DEFAULTS
         self.saved: "Values" = {}
         self.fault = ""  # Why the saved settings are not in force. The station may set it too.
-        self._path = ""
+        self.path = ""
         self._damaged = False
         if folder is None:
             return
-        self._path = folder + "/cfpmine.json"
-        for path in (folder + "/cfpmine_board.json", self._path):
+        self.path = folder + "/cfpmine.json"
+        for path in (folder + "/cfpmine_board.json", self.path):
             try:
                 self._load(path)
             except Exception as error:  # Whatever a file holds, the board must boot.
                 self.fault = f"{path} is damaged, and ignored: {error!r}"
-                self._damaged = path == self._path
+                self._damaged = path == self.path
 
     def in_force(self, own: "Values") -> "Values":
         values = dict(self.defaults, **own)
@@ -150,7 +151,7 @@ class Store:
             return
         with file:
             content = json.load(file)
-        if path != self._path:
+        if path != self.path:
             self.defaults = changed(DEFAULTS, content)
         elif content["version"] == _VERSION:
             self.saved = changed({}, content["settings"])
@@ -159,7 +160,7 @@ class Store:
 
     def save(self, own: "Values") -> None:
         """A power cut leaves the old file or the new one. A damaged one is put aside."""
-        path = self._path
+        path = self.path
         if path and (own != self.saved or self._damaged):
             with open(path + ".new", "w") as file:
                 json.dump({"version": _VERSION, "settings": own}, file)

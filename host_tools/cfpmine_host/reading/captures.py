@@ -11,7 +11,7 @@ from itertools import chain, pairwise
 from cfpmine_host.errors import InputError
 from cfpmine_host.reading import stamps
 from cfpmine_host.reading.files import File
-from cfpmine_host.reading.levels import READING, Levels, are_counts
+from cfpmine_host.reading.levels import READING, are_counts
 from cfpmine_host.reading.lines import tidy_blocks
 from cfpmine_host.reading.options import Options
 from cfpmine_host.reading.source import Source
@@ -94,7 +94,7 @@ def _fit(names: list[str], numbers: Numbers | None, options: Options, source: So
         if numbers is not None and name not in numbers:
             others = f"; there are readings of {listed(numbers)}" if numbers else ""
             raise InputError(f"--level: no line has a reading {quoted(name + '=NUMBER')}{others}")
-        source.add_levels(name, given or Levels.fit((numbers or {})[name]))
+        source.add_levels(name, options.levels_for((numbers or {}).get(name, ()), given))
 
 
 def _blocks(files: list[File]) -> Iterator[bytes]:

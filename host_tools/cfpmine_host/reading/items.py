@@ -6,7 +6,7 @@ from typing import NamedTuple
 from cfpmine_host.errors import InputError
 from cfpmine_host.reading.cells import list_items, shortest, tidy
 from cfpmine_host.reading.columns import Column
-from cfpmine_host.reading.levels import Levels, sample_size
+from cfpmine_host.reading.levels import sample_size
 from cfpmine_host.reading.options import Options
 from cfpmine_host.reading.roles import GIVE_ITEMS, Role, Roles, having, switch_state
 from cfpmine_host.reading.source import Source
@@ -27,6 +27,7 @@ class Items(NamedTuple):
 def find_items(roles: Roles, options: Options, source: Source, raw: bool) -> Items:
     """Also writes the notes that say what each column gives."""
     items, numbers = {}, {}
+    source.columns = {column.name: role in GIVE_ITEMS for column, role in roles.items()}
     for column, role in roles.items():
         if role is Role.READING:
             items[column], numbers[column] = _reading(column, options, source, raw)
@@ -72,17 +73,19 @@ def _reading(column: Column, options: Options, source: Source, raw: bool) -> tup
     text = column.number_text(column.checked_number)
     number = f"TRY_CAST({text} AS DOUBLE)"
     rows = column.some_rows(sample_size(len(table.names)))
-    sample = f"SELECT list(n) FROM (SELECT {number} AS n FROM {rows}) WHERE n NOT NULL"
-    levels = given or Levels.fit(table.run(sample)[0][0] or column.numbers)
+    sample = (
+        f"SELECT list(n ORDER BY i) FROM (SELECT {number} n, rowid i FROM {rows}) WHERE n NOT NULL"
+    )
+    levels = options.levels_for(table.run(sample)[0][0] or column.numbers, given)
     names = source.add_levels(column.name, levels)
     if not given and column.is_whole and len(set(column.numbers)) <= _MOST_CODES:
         source.notes[-1] += f"; if these are codes, give --text {quoted(column.name)}"
     if raw:
         return f"{table.bind(source.item(column.name) + '=')} || trim({text})", number
-    low, mid = (table.bind(float(edge)) for edge in levels)
-    item = f"{table.bind(names)}[1 + ({number} > {low})::INT + ({number} > {mid})::INT]"
+    edges = [table.bind(float(edge)) for edge in levels]
+    item = f"{table.bind(names)}[1 + {' + '.join(f'({number} > {edge})::INT' for edge in edges)}]"
     if column.longest > _EXACT_DIGITS:  # such a reading may round onto an edge
-        close = f"cells WHERE {number} IN ({low}, {mid})"
+        close = f"cells WHERE {number} IN ({', '.join(edges)})"
         exact = table.lookup(text, lambda n: source.pair(column.name, levels.of(Decimal(n))), close)
         item = f"coalesce({exact}, {item})"
     return item, number

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from cfpmine_host.reading.levels import NAMES
+from cfpmine_host.reading.levels import names_of
 from cfpmine_host.reading.source import Source
 from cfpmine_host.reading.table import Table
 
@@ -21,10 +21,11 @@ def merged(
     `weight` and which `reading` of `Source.levels` it is, counted from 1.
     With `overlap`, rows have only words, and a place takes only one of those that say the same.
     """
-    names = table.bind([[source.pair(name, level) for level in NAMES] for name in source.levels])
-    edges = table.bind([[*map(_just_above, pair)] for pair in source.levels.values()])
-    low, mid = (f"({edges}::DOUBLE[][])[reading][{at}]" for at in (1, 2))
-    level = f"({names}::TEXT[][])[reading][1 + (mean > {low})::INT + (mean > {mid})::INT]"
+    sensors = source.levels.items()
+    names = table.bind([[source.pair(name, level) for level in names_of(e)] for name, e in sensors])
+    edges = table.bind([[*map(_just_above, some)] for some in source.levels.values()])
+    passed = f"len(list_filter(({edges}::DOUBLE[][])[reading], lambda edge: mean > edge))"
+    level = f"({names}::TEXT[][])[reading][1 + {passed}]"
     # A sort takes all the memory that there is, so it has a statement to itself.
     table.run(f"CREATE TABLE unsorted AS {rows}")
     table.run("CREATE TABLE spans AS FROM unsorted ORDER BY first; DROP TABLE unsorted")

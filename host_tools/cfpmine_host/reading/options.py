@@ -49,7 +49,7 @@ class Options:
     ignore: Sequence[str] = ()
     where: Sequence[str] | Mapping[str, object] = ()
     text: Sequence[str] = ()
-    level: Sequence[str] | Mapping[str, Sequence[float]] = ()
+    level: Sequence[str] | Mapping[str, Sequence[float | str]] = ()
     group: Sequence[str] = ()
     step: str | timedelta | None = None
     time: str | None = None
@@ -100,6 +100,10 @@ class Options:
         else:
             given = [one.rpartition("=")[::2] if "=" in one else (one, "") for one in self.level]
         return {name: Levels.parse(edges) if edges else None for name, edges in given}
+
+    def levels_for(self, readings: Sequence[float], given: Levels | None) -> Levels:
+        """A sensor's levels, from a sample of its readings in order of time."""
+        return given or Levels.fit(readings)
 
     def check_for(self, kind: str) -> None:
         """Refuse an option that would do nothing, since its user expects otherwise."""

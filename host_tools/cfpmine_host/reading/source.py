@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from cfpmine_host.errors import InputError
 from cfpmine_host.reading import lines
 from cfpmine_host.reading.files import File, Scratch
-from cfpmine_host.reading.levels import NAMES, Levels
+from cfpmine_host.reading.levels import Levels
 from cfpmine_host.reading.text import folded, quoted, shown
 
 MICROSECOND = timedelta(microseconds=1)
@@ -28,7 +28,8 @@ class Source:
         self.length = 0
         self.size = 0  # bytes of wire text
         self.notes: list[str] = []
-        self.levels: dict[str, tuple[str, str]] = {}
+        self.levels: dict[str, tuple[str, ...]] = {}
+        self.columns: dict[str, bool] = {}  # of a table, and whether each gives items
         self.sensor_settings: dict[str, object] = {}  # that a board needs besides the edges
         self.meanings: dict[str, str] = {}  # such as "above 22" for temp=high
         self.respelled = False  # whether any name differs on the wire
@@ -123,7 +124,7 @@ class Source:
         self.levels[name] = levels.edges
         self.meanings |= {f"{name}={level}": text for level, text in levels.meanings.items()}
         self.notes.append(f"{shown(name)}: {levels}")
-        return [self.pair(name, level) for level in NAMES]
+        return [self.pair(name, level) for level in levels.names]
 
     def take(self, file: File) -> None:
         self._file, self.live = file, file.live

@@ -4,7 +4,7 @@ import re
 
 from cfpmine_host.errors import InputError
 from cfpmine_host.reading.cells import shortest, tidy
-from cfpmine_host.reading.levels import Levels, are_counts, sample_size
+from cfpmine_host.reading.levels import are_counts, sample_size
 from cfpmine_host.reading.options import Options
 from cfpmine_host.reading.roles import Role, Roles, having
 from cfpmine_host.reading.source import Source
@@ -57,12 +57,13 @@ def _fit_levels(table: Table, options: Options, source: Source) -> set[str]:
     }
     if unknown := options.edges.keys() - spans.keys():
         raise InputError(f"--level: {listed(unknown)} has no numbers; there are {listed(spans)}")
-    samples = f"SELECT name, arg_min(number, hash(row), {sample_size(len(spans))}) {numbers}"
+    some = f"list_sort(arg_min([start, number], hash(row), {sample_size(len(spans))}))"
+    samples = f"SELECT name, list_transform({some}, lambda pair: pair[2]) {numbers}"
     switches = set()
     for name, sample in table.run(samples):
         # The extremes count too, since a sample may miss a meter's few readings above zero.
         if name in options.edges or not are_counts(values := {*sample, *spans[name]}):
-            source.add_levels(name, options.edges.get(name) or Levels.fit(sample))
+            source.add_levels(name, options.levels_for(sample, options.edges.get(name)))
         elif values <= {0, 1}:
             switches.add(name)
     return switches

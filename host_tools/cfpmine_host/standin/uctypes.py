@@ -6,7 +6,9 @@ from contextlib import contextmanager
 from itertools import count
 from typing import Any, Literal
 
-UINT32 = 0x2000_0000  # as in MicroPython, whose descriptors the generated code holds
+# As in MicroPython, whose descriptors the generated code holds.
+UINT16 = 0x1000_0000
+UINT32 = 0x2000_0000
 
 _SPAN = 1 << 32  # of addresses, for each buffer
 _MOST_REMEMBERED = 1 << 16
@@ -87,13 +89,14 @@ def bytearray_at(address: int, size: int) -> bytearray:
 
 
 class struct:
-    """Unsigned 32-bit fields at an address."""
+    """Unsigned fields at an address."""
 
     def __init__(self, address: int, descriptor: dict[str, int]) -> None:
         vars(self).update(_address=address, _descriptor=descriptor)
 
     def _word(self, name: str) -> memoryview:
-        return views[4][self._address + self._descriptor[name] - UINT32]
+        halves, offset = divmod(self._descriptor[name], UINT16)
+        return views[2 * halves][self._address + offset]
 
     def __getattr__(self, name: str) -> Any:
         return self._word(name)[0]
