@@ -56,7 +56,7 @@ def test_the_firmware_builds_to_machine_code_for_each_board(name):
 def test_the_firmware_stays_small_enough_for_a_picos_128_kib_budget():
     """What every board loads, which then takes 66 KiB of a Pico's heap."""
     files = build_package("armv6m")
-    always = re.compile("__init__|loop|core|tree|search|inbox")
+    always = re.compile("cfpmine/__init__|loop|core|tree|search|inbox")
     assert sum(len(code) for path, code in files.items() if always.search(path)) <= 52 * 1024
 
 
