@@ -9,9 +9,10 @@ if TYPE_CHECKING:
     from cfpmine_host.api.results import Itemsets, MiningWarning, Rules
     from cfpmine_host.derive.rules import Rule
     from cfpmine_host.errors import CommandError, DeviceError, InputError, VerificationError
-    from cfpmine_host.protocol import Itemset
+    from cfpmine_host.protocol import Alert, Itemset
 
 __all__ = [
+    "Alert",
     "CommandError",
     "DeviceError",
     "InputError",

@@ -13,5 +13,5 @@ class Observer:
     def progress(self, done: int, total: int | None) -> None:
         """So many transactions have been mined, of a total that a live stream does not have."""
 
-    def verified(self, reports: int, itemsets: int) -> None:
+    def verified(self, reports: int, itemsets: int, alerts: int) -> None:
         """An independent miner has agreed with the whole run."""

@@ -108,7 +108,7 @@ def test_support_over_time_follows_from_each_report_of_a_capture(visit):
 def test_alerts_are_told_and_drawn_for_as_long_as_they_stood(visit):
     alerts = raised(["pump"], 20), cleared(["pump"], 50), raised(["fan", "pump"], 80, "less")
     page = visit(*alerts, summary_of([]))
-    assert "2 alerts, and 1 still stands" in page.locator("header").inner_text()
+    assert "2 alerts, of which 1 still stands" in page.locator("header").inner_text()
     first, second = page.locator(".alert").all_inner_texts()
     assert "From transaction 20 to transaction 50" in first and "usually 0% to 20%" in first
     assert "occur together less often" in second and "still stands" in second

@@ -150,7 +150,7 @@ def test_a_bad_option_is_refused_by_name(options, failure, message):
 
 def test_the_typed_keywords_are_the_options():
     options = {*Mining._fields, *(field.name for field in fields(reading.Options))}
-    assert set(Options.__annotations__) == options
+    assert {*Options.__annotations__, "baseline", "recent"} == options
 
 
 def test_importing_and_mining_lines_load_no_heavy_library(tmp_path):

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from cfpmine_host import reading
 from cfpmine_host.api.options import ItemsetQuery, Mining
@@ -9,6 +10,9 @@ from cfpmine_host.api.run import Run
 from cfpmine_host.errors import TooMany
 from cfpmine_host.observer import Observer
 from cfpmine_host.protocol import Message, Question, Report
+
+if TYPE_CHECKING:
+    from cfpmine_host.baseline import Baseline
 
 
 def mine_closed(
@@ -33,13 +37,27 @@ def open_run(
     extras: Sequence[Question] = (),
 ) -> Iterator[Run]:
     """The data stays open after the run's last message. `extras` are for the page; see Run."""
+    baseline = baseline_for(data, options, mining, observer)
+    options = baseline.options if baseline else options
     with open_data(data, options, mining, observer, bool(extras)) as source:
         try:
-            yield Run(source, mining, query, observer, extras)
+            yield Run(source, mining, query, observer, extras, baseline)
         except TooMany as refusal:
             if query.top or query.maximal or query.all or query.summary:
                 raise
             raise TooMany(f"{refusal}, or ask for the best with --top") from None
+
+
+def baseline_for(
+    data: reading.Data, options: reading.Options, mining: Mining, observer: Observer
+) -> "Baseline | None":
+    if mining.baseline is None:
+        return None
+    from cfpmine_host.baseline import learn_baseline
+
+    baseline = learn_baseline(mining.baseline, options, mining.recent, data)
+    observer.note(baseline.note)
+    return baseline
 
 
 @contextmanager
@@ -53,11 +71,12 @@ def open_data(
     """A pipe is mined as it comes, if nothing depends on its length or reads it twice."""
     own_length = mining.window is None and (mining.port or mining.algorithm == "lc-clostream")
     counted = (isinstance(mining.window, int) or own_length) and isinstance(mining.every, int)
-    live = bool(mining.every and counted and not mining.verify and not read_twice)
-    if isinstance(data, str) and data == "-" and mining.every and not live:
+    speaks_on_the_way = bool(mining.every) or mining.baseline is not None
+    live = speaks_on_the_way and counted and not mining.verify and not read_twice
+    if isinstance(data, str) and data == "-" and speaks_on_the_way and not live:
         observer.note(
             "standard input is read to its end first; to mine it as it comes, give "
-            "--window and --every as numbers, without --verify or --html"
+            "--window and any --every as numbers, without --verify or --html"
         )
     with reading.open_source(data, options, live=live) as source:
         for note in source.notes:

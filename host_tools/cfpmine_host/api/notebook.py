@@ -14,7 +14,7 @@ from cfpmine_host.api.results import Itemsets, MiningWarning, Rules
 from cfpmine_host.api.rules import RuleReport, mine_rules
 from cfpmine_host.observer import Observer
 from cfpmine_host.output import table, words
-from cfpmine_host.protocol import Report
+from cfpmine_host.protocol import Alert, Report
 
 Answer = TypeVar("Answer", Itemsets, Rules)
 
@@ -65,21 +65,26 @@ def mine(
     containing: str | Iterable[str] = (),
     maximal: bool = False,
     all: bool = False,
+    baseline: reading.Data | None = None,
+    recent: int | str | timedelta | None = None,
     **options: Unpack[Options],
 ) -> Itemsets:
     """The closed itemsets of a path, several paths, a DataFrame or lists of names.
 
     The options are those of `cfpmine mine`. `support` is a count (20), a fraction (0.05) or a
     percentage ("5%", the default). `all=True` gives every frequent itemset, closed or not.
-    `summary=10` gives at most ten that explain the data, best first.
+    `summary=10` gives at most ten that explain the data, best first. With `baseline`, which is
+    healthy data, the result's `alerts` tell where `data` departs from it.
     """
     given = dict(summary=summary, top=top, min_size=min_size, containing=containing)
     query = ItemsetQuery.of(dict(options, **given, maximal=maximal, all=all))
-    how_to_read, mining = _typed(options)
+    how_to_read, mining = _typed(options, baseline=baseline, recent=recent)
     notes = _Notes()
     with closing(mine_closed(data, how_to_read, mining, query, notes)) as messages:
-        reports = [derived(m, query, mining.limit) for m in messages if isinstance(m, Report)]
+        said = [message for message in messages if isinstance(message, Alert | Report)]
+    reports = [derived(each, query, mining.limit) for each in said if isinstance(each, Report)]
     answers = [Itemsets(report, table.best_first(report)) for report in reports]
+    answers[-1].alerts = [each for each in said if isinstance(each, Alert)]
     return _last(answers, reports, notes)
 
 
@@ -126,12 +131,12 @@ class _Notes(Observer):
         self.warnings.append(text)
 
 
-def _typed(options: Mapping[str, Any]) -> tuple[reading.Options, Mining]:
+def _typed(options: Mapping[str, Any], **own: object) -> tuple[reading.Options, Mining]:
     for_reading = {each.name for each in fields(reading.Options)}
-    if unknown := options.keys() - for_reading - set(Mining._fields):
+    if unknown := options.keys() - Options.__annotations__.keys():
         raise TypeError(f"no option is called {min(unknown)!r}")
     given = {name: options[name] for name in for_reading if options.get(name) is not None}
-    return reading.Options(**given), Mining.of(options)
+    return reading.Options(**given), Mining.of({**options, **own})
 
 
 def _last(answers: list[Answer], reports: list[Report], notes: _Notes) -> Answer:

@@ -8,6 +8,7 @@ from cfpmine_host.api import values
 from cfpmine_host.bundle import defaults
 from cfpmine_host.device import TIMEOUT
 from cfpmine_host.errors import InputError
+from cfpmine_host.reading import Data
 
 ALGORITHMS = defaults.ALGORITHMS
 SUPPORT = "5%"
@@ -36,6 +37,8 @@ class Mining(NamedTuple):
     port: str | None = None
     timeout: float = TIMEOUT
     limit: int = LIMIT
+    baseline: Data | None = None
+    recent: int | timedelta | None = None
 
     @staticmethod
     def of(given: Given) -> "Mining":
@@ -44,6 +47,8 @@ class Mining(NamedTuple):
             raise InputError(f"--algorithm is one of {', '.join(ALGORITHMS)}")
         if mining.exact and mining.approximate:
             raise InputError("--exact and --approximate exclude each other")
+        if mining.recent is not None and mining.baseline is None:
+            raise InputError("--recent needs a --baseline to be held against")
         return mining
 
 
@@ -109,9 +114,10 @@ class RuleQuery(NamedTuple):
 _PARSERS: dict[str, Callable[[Any], object]] = {
     "support": values.support,
     "confidence": values.share,
+    "baseline": lambda data: data,
     "memory": values.byte_size,
     **dict.fromkeys(["top", "summary", "max_size"], values.whole_number),
-    **dict.fromkeys(["window", "every"], values.length),
+    **dict.fromkeys(["window", "every", "recent"], values.length),
     **dict.fromkeys(["timeout", "interval"], values.seconds),
     **dict.fromkeys(["epsilon", "lift"], values.decimal),
     **dict.fromkeys(["min_size", "limit", "rows"], values.positive),

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Self, TypeVar, overload
 
 from cfpmine_host.derive.rules import Rule
-from cfpmine_host.output import table
-from cfpmine_host.protocol import Itemset, Report
+from cfpmine_host.output import table, words
+from cfpmine_host.protocol import Alert, Itemset, Report
 
 if TYPE_CHECKING:
     import pandas
@@ -74,6 +74,11 @@ class _Answer(Sequence[Row]):
 
 class Itemsets(_Answer[Itemset]):
     """Itemsets, the most frequent first; or a summary, the best first."""
+
+    alerts: Sequence[Alert] = ()
+
+    def __repr__(self) -> str:
+        return "\n".join([*map(words.describe, self.alerts), super().__repr__()])
 
     def to_pandas(self) -> "pandas.DataFrame":
         """mlxtend's `support` and `itemsets`, and `count`; `count_max` too if it is approximate.

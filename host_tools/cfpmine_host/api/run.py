@@ -21,6 +21,7 @@ from cfpmine_host.protocol import Alert, Event, Failure, Message, Question, Repo
 from cfpmine_host.runtime import find_micropython
 
 if TYPE_CHECKING:
+    from cfpmine_host.baseline import Baseline
     from cfpmine_host.verifier import RunVerifier
 
 _STATUSES_FOR_A_PAGE = 100
@@ -60,14 +61,18 @@ class Run:
         query: ItemsetQuery,
         observer: Observer,
         extras: Sequence[Question] = (),
+        baseline: "Baseline | None" = None,
     ) -> None:
         self.source = source
         self._mining = mining
         self._observer = observer
         self._extras = extras
         self.answers: dict[Question, Report] = {}
-        self._verifier = _verifier_of(source) if mining.verify else None
-        self._reported = -1  # the last transaction reported on, which a second try passes over
+        self._baseline = baseline
+        self._verifier = _verifier_of(source, baseline) if mining.verify else None
+        # A second try passes over the reports up to this transaction, and over so many alerts.
+        self._reported, self._alerts = -1, 0
+        self._is_noise = False
         self._absent = absent_names(source, query.containing, observer)
         self._window = None if mining.window is None else self._count("--window", mining.window)
         self._every = self._count("--every", mining.every)
@@ -85,7 +90,7 @@ class Run:
             self._fallback = Question(SUPPORT, mining.exact, top=max(TOP, query.summary))
 
     def messages(self) -> Generator[Message, None, None]:
-        """With `verify`, a report is passed on only once it has been proved right."""
+        """With `verify`, a report or an alert is passed on only once it has been proved right."""
         if not (self._mining.port or find_micropython()):
             self._observer.note(
                 "no Unix port with viper runs here, so the firmware runs on CPython: "
@@ -99,7 +104,8 @@ class Run:
         else:
             yield from self._play(last, falling_back=bool(tries))
         if self._verifier:
-            self._observer.verified(self._verifier.reports, self._verifier.itemsets)
+            verifier = self._verifier
+            self._observer.verified(verifier.reports, verifier.itemsets, verifier.alerts)
 
     def _play(
         self, budget: Budget, may_retry: bool = False, falling_back: bool = False
@@ -115,6 +121,9 @@ class Run:
                 self._give_up_exactness()
             device.max_itemsets = self._mining.limit
             window = self._window_in_force(budget, device)
+            if self._baseline:
+                self._baseline.send(device, self.source)
+            repeated = self._alerts
             for message in self._replay(device):
                 if isinstance(message, Failure):
                     if message.kind == "bad-line":
@@ -122,19 +131,26 @@ class Run:
                     if may_retry and message.kind in ("out-of-room", "bad-line"):
                         raise _OutOfRoom
                     raise _explained(message, self._question)
-                yield self._finished(message, self._asked_for(message), window)
-            for question in self._extras:
-                for message in device.command(question.command()):
-                    if isinstance(message, Report):
-                        finished = self._finished(message, question, window)
-                        self.answers[question] = cast(Report, finished)
+                if isinstance(message, Alert) and repeated:
+                    repeated -= 1
+                else:
+                    yield self._finished(message, self._asked_for(message), window)
+            self._ask_extras(device, window)
+
+    def _ask_extras(self, device: Device, window: int | None) -> None:
+        """Noise has nothing more to tell, and takes the longest to search."""
+        for question in self._extras:
+            for message in () if self._is_noise else device.command(question.command()):
+                if isinstance(message, Report):
+                    self.answers[question] = cast(Report, self._finished(message, question, window))
 
     def _replay(self, device: Device) -> Iterator[Message]:
         """A summary needs a window, and more than a few transactions in it."""
         every = self._every
         if self._extras and not every:
             every = math.ceil(self.source.length / _STATUSES_FOR_A_PAGE)
-        for message in replay(device, self.source.blocks(), every, self._commands, self._progress):
+        blocks, live = self.source.blocks(), self.source.live
+        for message in replay(device, blocks, every, self._commands, self._progress, live):
             no_window = isinstance(message, Failure) and message.kind == "inexact"
             too_few = isinstance(message, Report) and message.span and words.too_few(message)
             if not (self._fallback and no_window):
@@ -154,6 +170,11 @@ class Run:
             if self._verifier:
                 self._verifier.check(message, question, window)
             self._reported = message.last
+            self._is_noise = bool(message.summary and not message.itemsets)
+        elif isinstance(message, Alert):
+            if self._verifier:
+                self._verifier.check_alert(message)
+            self._alerts += 1
         elif self._verifier and isinstance(message, Event):
             self._verifier.record(message)
         return message
@@ -227,7 +248,7 @@ def _explained(failure: Failure, question: Question) -> DeviceError:
     )
 
 
-def _verifier_of(source: reading.Source) -> "RunVerifier":
+def _verifier_of(source: reading.Source, baseline: "Baseline | None") -> "RunVerifier":
     from cfpmine_host.verifier import RunVerifier
 
-    return RunVerifier(source.transactions)
+    return RunVerifier(source.transactions, baseline.lines if baseline else None)

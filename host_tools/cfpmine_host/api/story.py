@@ -6,7 +6,7 @@ from cfpmine_host.errors import InputError
 from cfpmine_host.observer import Observer
 from cfpmine_host.protocol import Question, Report
 
-_RULES = RuleQuery(informative=True, top=8)
+_RULES = RuleQuery(informative=True, lift="1.1", top=8)
 _ITEMSETS, _ITEMSETS_FROM_A_BOARD = 20_000, 100
 
 

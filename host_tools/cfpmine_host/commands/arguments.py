@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cfpmine_host.api.options import ALGORITHMS, LIMIT, SUMMARY, SUPPORT, parsed
+from cfpmine_host.bundle import defaults
 from cfpmine_host.commands import reading_options
 from cfpmine_host.device import TIMEOUT
 from cfpmine_host.output.answers import FORMATS, Presentation
@@ -51,6 +52,17 @@ def add_mining(parser: ArgumentParser) -> None:
     add("--verify", action="store_true", help="check every report with an independent miner")
     add_port(parser, "mine on this board")
     reading_options.add_arguments(parser)
+
+
+def add_baseline(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("alerts").add_argument
+    add("--baseline", metavar="HEALTHY", help="a log of what is usual, to hold FILE against")
+    add(
+        "--recent",
+        metavar="N",
+        help="how many of the latest transactions an alert goes by, or a length of time "
+        f"(default {defaults.SETTINGS['recent']})",
+    )
 
 
 def add_exactness(parser: ArgumentParser) -> None:
@@ -132,6 +144,7 @@ def presentation_of(arguments: Namespace, each: bool) -> Presentation:
     return Presentation(
         format=arguments.format,
         each=each,
+        watched=getattr(arguments, "baseline", None) is not None,
         **parsed(vars(arguments), "rows"),
     )
 

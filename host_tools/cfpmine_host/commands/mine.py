@@ -16,6 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     shared.add_mining(parser)
     shared.add_summary(parser)
     shared.add_narrowing(parser, top="needs no --support")
+    shared.add_baseline(parser)
     shared.add_answer(parser)
 
 
@@ -28,7 +29,7 @@ def run(arguments: Namespace) -> int:
     if page := shared.page_of(arguments):
         from cfpmine_host.api import story
 
-        extras = [story.rules_question(mining), *[summary] * (query != for_people)]
+        extras = [*[summary] * (query != for_people), story.rules_question(mining)]
     with (
         Terminal() as terminal,
         open_run(data, options, mining, query, terminal, extras) as run,
@@ -37,6 +38,7 @@ def run(arguments: Namespace) -> int:
         messages = page.recorded(said) if page else said
         answer = print_itemsets(messages, shown, lambda each: derived(each, query, mining.limit))
         if page:
-            rules = story.leading_rules(run.answers.get(extras[0]))
-            page.write(run.answers.get(summary, answer), shown.rows, rules, run.source)
+            rules = story.leading_rules(run.answers.get(extras[-1]))
+            answer = run.answers.get(summary, answer)
+            page.write(answer, shown.rows, rules, run.source, shown.watched)
     return 0

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from cfpmine_host import reading
+from cfpmine_host.api.itemsets import baseline_for
 from cfpmine_host.api.options import ItemsetQuery, Mining
 from cfpmine_host.api.run import respelled
 from cfpmine_host.capture import read_capture
@@ -10,7 +11,8 @@ from cfpmine_host.commands import arguments as shared
 from cfpmine_host.commands import reading_options
 from cfpmine_host.device import open_port
 from cfpmine_host.errors import DeviceError, InputError
-from cfpmine_host.output.words import counted
+from cfpmine_host.observer import Observer
+from cfpmine_host.output.words import and_alerts, counted
 from cfpmine_host.protocol import BROKEN_REPORT, Failure, Question, Report
 from cfpmine_host.verifier import check_capture, check_own_window, check_question
 
@@ -25,15 +27,17 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--summary", metavar="K", help="with --port, check a summary instead")
     shared.add_port(parser, "check this board against its own window")
+    shared.add_baseline(parser)
     reading_options.add_arguments(parser)
 
 
 def run(arguments: Namespace) -> int:
     mining, summary = Mining.of(vars(arguments)), ItemsetQuery.of(vars(arguments)).summary
-    if mining.port and not arguments.file:
+    if mining.port and not (arguments.file or mining.baseline):
         _verify_board(mining.port, mining.timeout, mining.support, summary)
     elif arguments.capture and not (mining.port or mining.support or summary):
-        _verify_capture(arguments.file, reading_options.options_of(arguments), arguments.capture)
+        options = reading_options.options_of(arguments)
+        _verify_capture(arguments.file, options, mining, arguments.capture)
     else:
         raise InputError(
             "give either FILE and CAPTURE, or --port with an optional --support or --summary"
@@ -76,11 +80,13 @@ def _verify_board(port: str, timeout: float, support: str | None, summary: int) 
         print(f"The sensor link has lost {counted(report.lost, 'line')}, which no window holds.")
 
 
-def _verify_capture(file: str, options: reading.Options, capture: str) -> None:
+def _verify_capture(file: str, options: reading.Options, mining: Mining, capture: str) -> None:
+    baseline = baseline_for(file, options, mining, Observer())
+    options, usual = (baseline.options, baseline.lines) if baseline else (options, None)
     with reading.open_source(file, options) as source:
         messages = (respelled(source, message) for message in read_capture(capture))
-        verdict = check_capture(messages, source.transactions, source.length)
-    if not verdict.right and not verdict.unchecked:
+        verdict = check_capture(messages, source.transactions, source.length, usual)
+    if not (verdict.right or verdict.alerts or verdict.unchecked):
         raise InputError(f"{capture} holds no report")
     if verdict.lost or verdict.unchecked:
         raise DeviceError(
@@ -88,4 +94,5 @@ def _verify_capture(file: str, options: reading.Options, capture: str) -> None:
             f"{file} went unmined, {counted(verdict.right, 'report')} proved right "
             f"about the lines that arrived, and {verdict.unchecked:,} could not be checked"
         )
-    print(f"Verified: an independent miner agrees with {counted(verdict.right, 'report')}.")
+    checked = counted(verdict.right, "report") + and_alerts(verdict.alerts)
+    print(f"Verified: an independent miner agrees with {checked}.")

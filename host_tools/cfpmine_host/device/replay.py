@@ -9,6 +9,7 @@ from cfpmine_host.protocol import Event, InForce, Message, Report
 
 # With these, a board mines nothing but the replay, as it is, and speaks only when asked.
 _REPLAY_ONLY = {"uart": -1, "every": 0, "period": 0, "step": 0, "input": "items"}
+_SERVICES_OFF = {"baseline": 0, "mqtt": "", "save": 0}  # Earlier firmware has none of them.
 
 
 @contextmanager
@@ -17,8 +18,10 @@ def board_for_replay(
 ) -> Iterator[Device]:
     """Afterwards the board starts afresh, on its sensors and its stored settings."""
     with open_port(url, timeout) as board:
+        known = board.settings().fields
+        off = {key: value for key, value in _SERVICES_OFF.items() if key in known}
         # If these settings are refused, the board has lost nothing and needs no restoring.
-        in_force = board.try_settings({**_REPLAY_ONLY, **settings})
+        in_force = board.try_settings({**_REPLAY_ONLY, **off, **settings})
         try:
             for sensor in in_force.levels:
                 board.try_settings({f"level.{sensor}": ""})
@@ -43,9 +46,11 @@ def replay(
     every: int,
     commands: Callable[[int], str],
     on_progress: Callable[[int], None] = lambda sent: None,
+    live: bool = False,
 ) -> Iterator[Message]:
     """Send blocks of whole lines, and run `commands(lines sent)` after every Nth and the last.
 
+    The next block of a `live` stream may be long in coming, so each one's alerts are waited for.
     Raises DeviceError rather than pass on a report that leaves out some of the lines.
     """
     sent, asked = 0, False
@@ -55,7 +60,7 @@ def replay(
             device.send(piece)
             sent += piece.count(b"\n")
             on_progress(sent)
-            yield from _checked(device.messages(), sent)
+            yield from _checked(device.command("") if live else device.messages(), sent)
         if asked := bool(every) and not sent % every:
             yield from _run_commands(device, commands(sent), sent)
     if not asked:

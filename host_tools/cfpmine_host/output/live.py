@@ -76,7 +76,7 @@ class LiveView:
             head += [Text(), styled.heading(table.of_itemsets(self._report))]
             if self._report.summary and not self._report.itemsets:
                 head.append(
-                    Text("Wait for more data, or see the most frequent with --top 20.", "dim")
+                    Text("Nothing stands out from chance; --top 20 shows the most frequent.", "dim")
                 )
         return head
 

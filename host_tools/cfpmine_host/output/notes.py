@@ -32,10 +32,10 @@ class Terminal(Observer):
         if total:
             BAR.show(done, total)
 
-    def verified(self, reports: int, itemsets: int) -> None:
+    def verified(self, reports: int, itemsets: int, alerts: int) -> None:
         self.verdict = (
             f"Verified: an independent miner agrees with {words.counted(reports, 'report')} "
-            f"({words.counted(itemsets, 'itemset')})."
+            f"({words.counted(itemsets, 'itemset')}){words.and_alerts(alerts)}."
         )
 
     def __enter__(self) -> "Terminal":

@@ -212,19 +212,24 @@ def alert_change(alert: Alert) -> str:
     """What an alert says of its items, which come before it in the sentence."""
     several = len(alert.items) > 1
     if not alert.raised:
-        return f"{'are' if several else 'is'} back to normal"
+        return f"{'are' if several else 'is'} no longer far from usual"
     return f"{'occur together' if several else 'occurs'} {alert.change} often than usual"
 
 
+def rough_percent(share: float) -> str:
+    return f"{100 * share:.3g}%"
+
+
 def usual(shares: tuple[float, float]) -> str:
-    return " to ".join(dict.fromkeys(f"{share:.0%}" for share in shares))
+    return " to ".join(dict.fromkeys(map(rough_percent, shares)))
 
 
 def alert_figures(alert: Alert) -> str:
     if alert.share is None or alert.usual is None:
         return ""
     lately = f"the last {alert.recent:,}" if alert.recent else "the latest"
-    return f"in {alert.share:.0%} of {lately} transactions, against a usual {usual(alert.usual)}"
+    share = rough_percent(alert.share)
+    return f"in {share} of {lately} transactions, against a usual {usual(alert.usual)}"
 
 
 def alert(alert: Alert) -> str:
@@ -236,10 +241,12 @@ def alert(alert: Alert) -> str:
 def alert_total(total: int, standing: int) -> str:
     if not total:
         return "No alerts: nothing became much more or less common than in the baseline."
-    if not standing:
-        return f"{counted(total, 'alert')}, and none stands at the end."
-    verb = "stands" if standing == 1 else "stand"
-    return f"{counted(total, 'alert')}, and {standing:,} still {verb} at the end."
+    verb = "stands" if standing <= 1 else "stand"
+    return f"{counted(total, 'alert')}, of which {standing or 'none'} still {verb}."
+
+
+def and_alerts(verified: int) -> str:
+    return f" and the figures of {counted(verified, 'alert')}" if verified else ""
 
 
 def describe(notice: Alert | Event | Failure) -> str:

@@ -62,6 +62,8 @@ class Alert(Notice):
         self.at = self._get("at", int)
         self.time = moment(fields.get("time"))
         self.recent = self._optional("recent", int)
+        if self.recent is not None and self.recent < 1:
+            raise ValueError("no recent transactions")
         self.share: float | None = None
         self.usual: tuple[float, float] | None = None
         if self.raised:

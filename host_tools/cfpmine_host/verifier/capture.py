@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from itertools import accumulate, islice
 
 from cfpmine_host.errors import InputError, VerificationError
-from cfpmine_host.protocol import BROKEN_REPORT, Event, Failure, Message, Report
+from cfpmine_host.protocol import BROKEN_REPORT, Alert, Event, Failure, Message, Report
+from cfpmine_host.verifier.alerts import AlertVerifier
 from cfpmine_host.verifier.difference import Difference
 from cfpmine_host.verifier.header import check_header
 from cfpmine_host.verifier.stream import Stream, Verifier, check_own_window
@@ -22,16 +23,23 @@ _MAX_CANDIDATES = 16
 @dataclass
 class Verdict:
     right: int = 0
-    unchecked: int = 0  # reports that were damaged, or whose lines were
+    alerts: int = 0  # that were raised with the right figures
+    unchecked: int = 0  # reports and alerts that were damaged, or whose lines were
     lost: int = 0  # lines known or shown not to have been mined
 
 
-def check_capture(messages: Iterable[Message], stream: Stream, length: int) -> Verdict:
-    """Raise Difference for the first wrong report that no loss explains."""
-    audit = _Audit(stream, length)
+def check_capture(
+    messages: Iterable[Message], stream: Stream, length: int, usual: Stream | None = None
+) -> Verdict:
+    """Raise VerificationError for the first wrong report or alert that no loss explains."""
+    audit = _Audit(stream, length, usual)
     for message in messages:
         if isinstance(message, Report):
             audit.report(message)
+        elif isinstance(message, Alert) and message.raised and message.recent:
+            audit.alert(message)
+        elif isinstance(message, Event) and message.kind == "lost":
+            audit.verdict.lost = max(audit.verdict.lost, message.lines or 0)
         elif isinstance(message, Failure) and message.kind == BROKEN_REPORT:
             audit.verdict.unchecked += 1
         elif isinstance(message, Failure) and message.kind == "bad-line":
@@ -42,11 +50,14 @@ def check_capture(messages: Iterable[Message], stream: Stream, length: int) -> V
 
 
 class _Audit:
-    def __init__(self, stream: Stream, length: int) -> None:
+    def __init__(self, stream: Stream, length: int, usual: Stream | None) -> None:
         self.verdict = Verdict()
         self._stream = stream
         self._length = length
         self._verifier = Verifier(stream)
+        self._alert_verifier = AlertVerifier(stream, usual)
+        self._wrong_alerts: list[VerificationError] = []
+        self._has_restarted = False
         self._refused = 0
         self._announced = 0  # lines that the miner knows it missed
         self._lag = 0
@@ -60,9 +71,19 @@ class _Audit:
 
     def restart(self) -> None:
         """The numbers begin again, and the sender may have done likewise or carried on."""
-        if self.verdict.right or self.verdict.unchecked:
+        if self.verdict.right or self.verdict.alerts or self.verdict.unchecked:
+            self._has_restarted = True
             self._announced = self._refused = self._lag = self._last_loss = 0
             self._lag_is_known = False
+
+    def alert(self, alert: Alert) -> None:
+        """A capture may have missed the line that cleared one, so each is taken by itself."""
+        try:
+            self._alert_verifier.check(alert.fields)
+            self._alert_verifier.check({**alert.fields, "state": "cleared"})
+            self.verdict.alerts += 1
+        except VerificationError as error:
+            self._wrong_alerts.append(error)
 
     def report(self, report: Report) -> None:
         if report.kind not in ("", "summary"):
@@ -99,6 +120,9 @@ class _Audit:
             self.verdict.right += 1
             self.verdict.unchecked += len(self._differences) - 1
             self.verdict.lost = max(self.verdict.lost, lag)
+        if self._wrong_alerts and not (self.verdict.lost or self._refused or self._has_restarted):
+            raise self._wrong_alerts[0]
+        self.verdict.unchecked += len(self._wrong_alerts)
         return self.verdict
 
     def _caveat(self) -> str:
