@@ -90,7 +90,7 @@ def _simulated(number: int) -> topics.Outbox:
     figures = "nodes used memory free_heap lost refused first last min_count error".split()
     fields = dict.fromkeys(figures, 1) | {"algorithm": "window", "exact": True, "complete": True}
     outbox.add(fields | {"type": "status"})
-    outbox.add(topics.NO_ALERTS)
+    outbox.add(topics.problem([]))
     itemset = topics.payload({"items": ["flow=low", "pump", "valve"], "count": 1}) + b"\n"
     report = topics.report_payload(fields | {"type": "report"}, itemset * _ITEMSETS)
     outbox.put(topics.REPORT, report)

@@ -131,12 +131,14 @@ def test_a_broker_that_cannot_be_used_is_an_error_with_its_cause(cfpmine, broker
         assert "hunter2" not in done.stdout + done.stderr
 
 
-def test_the_password_may_come_from_the_environment(board, broker, witness, watch, monkeypatch):
+def test_a_summary_is_published_with_a_password_from_the_environment(
+    board, broker, witness, watch, monkeypatch, tmp_path
+):
     monkeypatch.setenv("CFPMINE_MQTT_PASSWORD", PASSWORD)
-    board.boot("")
+    board.boot("door lamp\n" * 40 + "tap\n" * 60)
     url = f"mqtts://board@localhost:{broker.secure_port}/hall?ca={broker.ca}"
-    watch("--port", board.url, "--mqtt", url)
-    witness.wait_for("cfpmine/hall/status")
+    watch("--port", board.url, "--mqtt", url, "--record", tmp_path / "run.jsonl")
+    assert witness.wait_for("cfpmine/hall/report")["itemsets"][0]["expected"] == 16
 
 
 @pytest.mark.parametrize(

@@ -119,15 +119,30 @@ def test_the_view_outlives_a_restart_and_an_unplugging(board, terminal, command,
     terminal.tmux("send-keys", "C-c")
     assert "Traceback" not in terminal.wait_for("status 0")
     earlier, *messages = read_capture(capture)
-    firsts = [each.itemsets[0].items[0] for each in messages if isinstance(each, Report)]
+    firsts = [
+        each.itemsets[0].items[0] for each in messages if isinstance(each, Report) and each.top
+    ]
     assert earlier.kind == "earlier" and list(dict.fromkeys(firsts))[1:] == ["kettle", "tap"]
     assert "<span>tap</span>" in page.read_text(encoding="utf-8")
+
+
+def test_the_view_and_its_page_are_a_summary_and_the_capture_still_gives_rules(
+    board, terminal, command, cfpmine, tmp_path
+):
+    capture, page = tmp_path / "run.jsonl", tmp_path / "run.html"
+    board.boot("door lamp\n" * 40 + "tap\n" * 60)
+    terminal.run(command, "watch", "--port", board.url, "--record", capture, "--html", page)
+    terminal.wait_for("Summary: 1 pattern", "2.5 times  door, lamp")
+    terminal.tmux("send-keys", "C-c")
+    terminal.wait_for("status 0")
+    assert "2.5 times" in page.read_text(encoding="utf-8")
+    assert "door => lamp" in cfpmine("rules", capture).stdout
 
 
 def test_names_stay_text_and_the_view_fits_the_terminal(board, terminal, command):
     many = "".join(f"sensor{n}\n" for n in range(40))
     board.boot("[red]x[/] :smile: <b> \u202eback\n" * 5 + "bad\x1b[2J\n" + many)
-    terminal.run(command, "watch", "--port", board.url)
+    terminal.run(command, "watch", "--port", board.url, "--top", 20)
     screen = terminal.wait_for("more do not fit", "Ctrl-C to leave")
     assert ':smile:, <b>, [red]x[/], "\\u202eback"' in screen
     assert screen.startswith("cfpmine")

@@ -9,7 +9,7 @@ from .. import __version__
 from ..network.broker import Broker, split_login
 from ..network.lookup import find_address, set_clock
 from ..network.session import Session
-from ..network.topics import NO_ALERTS, REPORT, Outbox, connected, report_payload
+from ..network.topics import REPORT, Outbox, connected, problem, report_payload
 from .commands import run_command
 from .hardware import Timer
 from .reports import send_periodic
@@ -138,10 +138,7 @@ class Publisher(Service):
             yield
 
     def _note_problem(self) -> None:
-        """Without a baseline, the code for alerts is not loaded just to say that there are none."""
-        station = self.station
-        reply = station.values.get("baseline") and station.service("baseline").command(["alerts"])
-        self._outbox.add(reply or NO_ALERTS)
+        self._outbox.add(problem(self.station.miner.alerts()))
         self._is_stale = False
 
     def _note_state(self) -> None:

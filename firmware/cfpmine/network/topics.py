@@ -7,7 +7,7 @@ import json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping
+    from collections.abc import Iterator, Mapping, Sequence
 
     Fields = Mapping[str, object]
     Letter = tuple[str, bytes, bool]  # A topic, a payload, and whether the broker retains it.
@@ -20,7 +20,6 @@ PROBLEM = "problem"
 ALERT = "alert"
 ONLINE = b"online"
 OFFLINE = b"offline"
-NO_ALERTS = {"type": "alerts", "standing": []}
 
 # Home Assistant's device discovery, with its short keys. As text it takes least heap. It is
 # completed by putting the board's topic for ~, its name for ^ and the version for $.
@@ -54,6 +53,10 @@ def report_payload(header: "Fields", lines: bytes) -> bytes:
     """One object: the header, with the console's itemset lines as its list `itemsets`."""
     itemsets = lines[:-1].replace(b'"type":"itemset",', b"").replace(b"\n", b",")
     return b"".join((payload(header)[:-1], b',"itemsets":[', itemsets, b"]}"))
+
+
+def problem(standing: "Sequence[Fields]") -> "Fields":
+    return {"type": "alerts", "standing": standing}
 
 
 def connected(broker: object, name: str) -> "dict[str, str]":

@@ -1,7 +1,6 @@
 """Follow a board live, or all the boards on an MQTT broker."""
 
 import sys
-import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -10,20 +9,18 @@ from pathlib import Path
 from rich.console import RenderableType
 from rich.live import Live
 
-from cfpmine_host.api.options import ItemsetQuery, Mining, flag, parsed
+from cfpmine_host.api.options import TOP, ItemsetQuery, Mining, flag, parsed
 from cfpmine_host.commands import arguments as shared
-from cfpmine_host.device import Device, open_port
-from cfpmine_host.errors import DeviceError, InputError
-from cfpmine_host.mqtt import Polls, parse_url, topics
+from cfpmine_host.errors import InputError
+from cfpmine_host.following import Polls, Questions, follow, for_people
+from cfpmine_host.mqtt import parse_url
 from cfpmine_host.output.files import recording
 from cfpmine_host.output.live import LiveView
 from cfpmine_host.output.notes import tell
 from cfpmine_host.output.page import Page
-from cfpmine_host.protocol import Alert, Event, InForce, Message, Notice, Question, Standing, Status
+from cfpmine_host.protocol import Message, Question
 
-_RETRY_SECONDS = 0.5
-_TOP = 20
-_OF_A_QUESTION = ("top", "min_size", "containing", "support", "exact", "approximate")
+_OF_A_QUESTION = ("summary", "top", "min_size", "containing", "support", "exact", "approximate")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -35,7 +32,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="a broker, as mqtt[s]://USER:PASSWORD@HOST:PORT/NAME: publish the board at --port "
         "there, or with no --port show the boards that are on it",
     )
-    shared.add_narrowing(parser, top=f"default {_TOP}, and 0 for all")
+    shared.add_summary(parser)
+    shared.add_narrowing(parser, top=f"default {TOP}, and 0 for all")
     add("--support", metavar="S", help="default: the board's own setting")
     shared.add_exactness(parser)
     add("--interval", default="1s", metavar="TIME", help="between polls (default %(default)s)")
@@ -44,15 +42,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    mining, query = Mining.of(vars(arguments)), ItemsetQuery.of(vars(arguments))
-    if arguments.top is None:
-        query = query._replace(top=_TOP)
+    mining = Mining.of(vars(arguments))
     interval = parsed(vars(arguments), "interval")["interval"]
     if (mining.port or "").lower().startswith(("mqtt:", "mqtts:")):
         raise InputError("name a broker with --mqtt, not --port")
     with suppress(KeyboardInterrupt):
         if mining.port:
-            polls = _follow(mining.port, mining.timeout, _question(mining, query), interval)
+            polls = follow(mining.port, mining.timeout, _questions(arguments, mining), interval)
             if arguments.mqtt:
                 from cfpmine_host.mqtt.bridge import bridged  # only MQTT loads paho
 
@@ -76,11 +72,13 @@ def _show_board(arguments: Namespace, title: str, polls: Polls) -> None:
             page = Page(arguments.html, filter(None, [arguments.record]), title=title)
             listeners.append(page.history.add)
             stack.callback(_draw, page)
-        if arguments.record:
-            listeners.append(stack.enter_context(recording(arguments.record)))
+        record = arguments.record and stack.enter_context(recording(arguments.record))
         live = stack.enter_context(_live(view))
         for messages, view.link_error in polls:
-            for message in messages:
+            if record:
+                for message in messages:
+                    record(message)
+            for message in for_people(messages):
                 for listener in listeners:
                     listener(message)
             live.refresh()
@@ -110,56 +108,17 @@ def _live(view: RenderableType) -> Iterator[Live]:
         yield live
 
 
-def _question(mining: Mining, query: ItemsetQuery) -> Question:
+def _questions(arguments: Namespace, mining: Mining) -> Questions:
+    query = ItemsetQuery.for_people(vars(arguments))
     for name in query.containing:
         if not name.isprintable() or name.split() != [name]:
             raise InputError(f"{name!r} is no name that a board can hold")
-    narrowing = query.top, query.min_size, query.containing
-    return Question(mining.support or "", mining.exact, mining.approximate, *narrowing)
-
-
-def _follow(port: str, timeout: float, question: Question, interval: float) -> Polls:
-    """What the board says, or why it says nothing, for ever.
-
-    Only a board that has never answered is a failure, for the port may be mistyped.
-    """
-    answered = False
-    while True:
-        try:
-            with open_port(port, timeout) as board:
-                answered = True
-                for messages in _poll(board, question, interval):
-                    yield messages, ""
-        except DeviceError as error:
-            if not answered:
-                raise
-            yield [], str(error)
-            time.sleep(_RETRY_SECONDS)
-
-
-def _poll(board: Device, question: Question, interval: float) -> Iterator[list[Message]]:
-    """A report costs the board time, so it is asked for only when something has happened."""
-    reported_at, knows_alerts = None, False
-    while True:
-        messages = board.command("!status")
-        at = [message.last for message in messages if isinstance(message, Status)]
-        if at != reported_at or sum(isinstance(message, Notice) for message in messages) > 1:
-            messages += board.command(question.command())
-            reported_at = at
-        if not knows_alerts or any(isinstance(message, Alert | Event) for message in messages):
-            messages += _standing(board)
-            knows_alerts = isinstance(messages[-1], Standing)
-        yield messages
-        time.sleep(interval)
-
-
-def _standing(board: Device) -> list[Message]:
-    """Asking loads code on the board, so one that has no baseline is not asked."""
-    said = board.command("!set")
-    others = [message for message in said if not isinstance(message, InForce)]
-    if any(isinstance(each, InForce) and each.fields.get("baseline") for each in said):
-        return others + board.command("!baseline alerts")
-    return [*others, Standing(topics.NO_ALERTS)]
+    narrowing = TOP if arguments.top is None else query.top, query.min_size, query.containing
+    top = Question(mining.support or "", mining.exact, mining.approximate, *narrowing)
+    if not query.summary:
+        return Questions(top)
+    summary = top._replace(top=0, summary=query.summary)
+    return Questions(summary, top, bool(arguments.record)) if query.or_top else Questions(summary)
 
 
 def _draw(page: Page) -> None:

@@ -1,14 +1,12 @@
 """MQTT on a computer. The URL, the topics and the payloads are defined in the firmware."""
 
 import os
-from collections.abc import Generator
 from typing import TYPE_CHECKING
 
 from cfpmine_host.bundle import firmware_module
 from cfpmine_host.errors import InputError
-from cfpmine_host.protocol import Message
 
-__all__ = ["Broker", "Polls", "parse_url", "topics"]
+__all__ = ["Broker", "parse_url", "topics"]
 
 if TYPE_CHECKING:
     from cfpmine.network import topics
@@ -16,9 +14,6 @@ if TYPE_CHECKING:
 else:
     topics = firmware_module("network/topics")
     Broker = firmware_module("network/broker").Broker
-
-Polls = Generator[tuple[list[Message], str], None, None]
-"""Again and again: what a board has said, and why it cannot be heard, if it cannot."""
 
 _PASSWORD_VARIABLE = "CFPMINE_MQTT_PASSWORD"
 

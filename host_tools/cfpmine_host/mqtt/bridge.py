@@ -11,7 +11,8 @@ from dataclasses import replace
 from importlib.metadata import version
 
 from cfpmine_host.errors import CommandError, DeviceError
-from cfpmine_host.mqtt import Broker, Polls, topics
+from cfpmine_host.following import RETRY_SECONDS, Polls, for_people
+from cfpmine_host.mqtt import Broker, topics
 from cfpmine_host.mqtt.connection import Connection
 from cfpmine_host.output.formats import JsonLines
 from cfpmine_host.output.table import best_first
@@ -20,7 +21,6 @@ from cfpmine_host.protocol import Message, Notice, Report, Status
 from cfpmine_host.protocol.notices import notice
 
 _MOST_ALERTS = 100_000
-_RETRY_SECONDS = 0.5
 _PARTING_SECONDS = 3
 
 
@@ -28,7 +28,8 @@ def bridged(polls: Polls, broker: Broker, port: str, timeout: float) -> Polls:
     """The same polls, published as they pass, and with the news of the connection among them."""
     with closing(polls), closing(_Bridge(broker, port, timeout)) as bridge:
         for messages, link_error in polls:
-            yield [*messages, *bridge.pass_on(messages, is_online=not link_error)], link_error
+            news = bridge.pass_on(for_people(messages), is_online=not link_error)
+            yield [*messages, *news], link_error
 
 
 class _Bridge:
@@ -100,7 +101,7 @@ class _Bridge:
                 if self._is_closing:
                     return
             connection = None
-            time.sleep(_RETRY_SECONDS)
+            time.sleep(RETRY_SECONDS)
 
     def _publish(self, connection: Connection) -> None:
         """Returns when we are closing and all has been sent."""

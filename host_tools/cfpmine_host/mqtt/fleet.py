@@ -6,11 +6,11 @@ from contextlib import closing
 from dataclasses import dataclass, field
 
 from cfpmine_host.errors import DeviceError
-from cfpmine_host.mqtt import Broker, Polls, topics
+from cfpmine_host.following import RETRY_SECONDS, Polls
+from cfpmine_host.mqtt import Broker, topics
 from cfpmine_host.mqtt.connection import Connection
 from cfpmine_host.protocol import Alert, Message, Report, Standing, Status, assemble, decode
 
-_RETRY_SECONDS = 0.5
 _FIRST_SECONDS = 0.2  # for what the broker has retained
 
 
@@ -55,7 +55,7 @@ class Fleet:
                     raise
                 self.link_error = str(error)
                 yield self._news()
-                time.sleep(_RETRY_SECONDS)
+                time.sleep(RETRY_SECONDS)
 
     def add(self, topic: str, payload: bytes) -> None:
         _, name, kind = topic.split("/")
