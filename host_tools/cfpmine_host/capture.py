@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from cfpmine_host.errors import InputError
-from cfpmine_host.protocol import Event, Message, Report, Status, assemble, decode
+from cfpmine_host.protocol import Alert, Event, Message, Report, Status, assemble, decode
 
 _GLIMPSE_BYTES = 1 << 16  # enough to see past what a board prints as it boots
 _BLOCK_BYTES = 1 << 20
@@ -18,7 +18,7 @@ def is_capture(path: str | Path) -> bool:
     with open(path, "rb") as file:
         parts = list(decode([file.read(_GLIMPSE_BYTES)]))
     return any(isinstance(part, dict) and "min_count" in part for part in parts) or any(
-        isinstance(message, Event | Status) for message in assemble(parts)
+        isinstance(message, Alert | Event | Status) for message in assemble(parts)
     )
 
 
@@ -31,8 +31,11 @@ def read_capture(path: str | Path) -> Iterator[Message]:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
 
 
-def read_plausible(path: str | Path) -> Iterator[Message]:
-    """The messages of a capture that has at least one report, and none that cannot be true."""
+def read_plausible(path: str | Path, or_alerts: bool = False) -> Iterator[Message]:
+    """The messages of a capture that has at least one report, and none that cannot be true.
+
+    With `or_alerts`, an alert will do in the place of that report.
+    """
     reported = False
     for message in read_capture(path):
         if isinstance(message, Report):
@@ -41,6 +44,7 @@ def read_plausible(path: str | Path) -> Iterator[Message]:
                 raise InputError(
                     f"{path} is damaged: the report at {message.last:,} cannot be true"
                 )
+        reported |= or_alerts and isinstance(message, Alert)
         yield message
     if not reported:
         raise InputError(

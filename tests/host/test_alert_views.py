@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 
 import pytest
 from board_on_a_socket import BoardOnASocket
-from cfpmine_host import InputError, VerificationError, mine, rules
+from cfpmine_host import InputError, MiningWarning, VerificationError, mine, rules
 from cfpmine_host.api.budget import Budget
 from cfpmine_host.output.history import History
 from cfpmine_host.output.live import LiveView
@@ -51,6 +51,8 @@ def test_the_table_tells_a_fault_in_clock_time_and_a_board_tells_the_same(
 def test_a_healthy_run_is_said_to_have_no_alerts(cfpmine, logs, tmp_path):
     done = cfpmine("mine", write_log(tmp_path / "fine.csv", 3), *logs[1:])
     assert done.stdout.splitlines()[-1].startswith("No alerts")
+    with pytest.warns(MiningWarning, match="no alert can be decided in under 20"):
+        mine([["smoke"]] * 19, baseline=[["fan"]] * 100)
 
 
 def test_saved_alerts_have_times_and_are_shown_and_verified(cfpmine, logs, tmp_path):
@@ -113,6 +115,14 @@ def test_a_second_try_with_more_memory_repeats_no_alert_and_drops_none(monkeypat
     monkeypatch.setattr("cfpmine_host.api.run.budgets", lambda *_: tries)
     assert [each.fields for each in mine(run, baseline=healthy, verify=True).alerts] == once
     assert once[0]["at"] < 130 and once[-1]["at"] > 3130
+
+
+def test_a_boards_log_of_alerts_alone_is_shown(cfpmine, tmp_path):
+    done = cfpmine("show", save(tmp_path / "log", raised(["fan", "pump"], 7, "less")))
+    assert done.stdout == (
+        "Alert at transaction 7: fan and pump occur together less often than usual: in 10% of the "
+        "last 20 transactions, against a usual 90% to 100%.\n\n1 alert, of which 1 still stands.\n"
+    )
 
 
 def heard(tmp_path, *messages):

@@ -75,6 +75,7 @@ def test_a_run_becomes_a_page_and_prints_as_it_would_without(cfpmine, visit, tmp
     assert heights(page.locator(".at-least").first, 1, 59, 61, 99) == [0, 0, 100, 100]
     rules = [" ".join(rule.split()) for rule in page.locator(".rule").all_inner_texts()]
     assert "When kettle then tap 100.0% count 80 against 40.0% overall" in rules
+    assert len(rules) == 2
 
 
 def test_a_log_is_drawn_in_clock_time_with_its_levels(cfpmine, visit, tmp_path):
@@ -103,6 +104,12 @@ def test_support_over_time_follows_from_each_report_of_a_capture(visit):
     assert heights(page.locator(".at-least"), 20, 50, 80) == [50, 0, 75]
     assert heights(page.locator(".at-most"), 20, 50, 80) == [50, 0, 100]
     assert "Approximate" in page.locator("header").inner_text()
+
+
+def test_a_watched_boards_capture_leads_with_its_summary(visit):
+    page = visit(summary_of([("ab", 40, 16)]), report_of([("c", 60), ("ab", 40)], top=20))
+    assert patterns(page) == [{"a", "b"}] and page.locator(".rule").count() == 1
+    assert heights(page.locator(".at-least"), 50) == [100]
 
 
 def test_alerts_are_told_and_drawn_for_as_long_as_they_stood(visit):

@@ -40,6 +40,8 @@ def open_run(
     baseline = baseline_for(data, options, mining, observer)
     options = baseline.options if baseline else options
     with open_data(data, options, mining, observer, bool(extras)) as source:
+        if baseline and not source.live and source.length < baseline.recent:
+            observer.warning(f"no alert can be decided in under {baseline.recent:,} transactions")
         try:
             yield Run(source, mining, query, observer, extras, baseline)
         except TooMany as refusal:

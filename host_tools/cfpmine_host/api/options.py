@@ -68,7 +68,8 @@ class ItemsetQuery(NamedTuple):
         """A summary, unless an option says which itemsets are wanted."""
         if any(given.get(name) not in (None, False) for name in _CHOOSING_ITEMSETS):
             return ItemsetQuery.of(given)
-        return ItemsetQuery(summary=parsed(given, "rows").get("rows", SUMMARY), or_top=True)
+        rows = parsed(given, "rows").get("rows", SUMMARY)
+        return ItemsetQuery(summary=min(rows, LIMIT), or_top=True)
 
     @staticmethod
     def of(given: Given) -> "ItemsetQuery":

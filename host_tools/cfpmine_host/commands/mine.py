@@ -29,7 +29,9 @@ def run(arguments: Namespace) -> int:
     if page := shared.page_of(arguments):
         from cfpmine_host.api import story
 
-        extras = [*[summary] * (query != for_people), story.rules_question(mining)]
+        if query != for_people:  # The page is for people, whatever is printed.
+            extras.append(summary)
+        extras.append(for_rules := story.rules_question(mining))
     with (
         Terminal() as terminal,
         open_run(data, options, mining, query, terminal, extras) as run,
@@ -37,8 +39,8 @@ def run(arguments: Namespace) -> int:
     ):
         messages = page.recorded(said) if page else said
         answer = print_itemsets(messages, shown, lambda each: derived(each, query, mining.limit))
-        if page:
-            rules = story.leading_rules(run.answers.get(extras[-1]))
+        if page and answer:
+            rules = story.leading_rules(run.answers.get(for_rules))
             answer = run.answers.get(summary, answer)
             page.write(answer, shown.rows, rules, run.source, shown.watched)
     return 0

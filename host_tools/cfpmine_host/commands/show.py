@@ -19,12 +19,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     query, limit = ItemsetQuery.of(vars(arguments)), Mining.of(vars(arguments)).limit
     shown = shared.presentation_of(arguments, arguments.each)
-    page, messages = shared.page_of(arguments), read_plausible(*arguments.files)
+    page = shared.page_of(arguments)
+    messages = read_plausible(arguments.files[0], or_alerts=not page)
     if page:
         messages = page.recorded(messages)
     answer = print_itemsets(messages, shown, lambda each: derived(each, query, limit))
-    if page:
+    if page and answer:
         from cfpmine_host.api.story import leading_rules
 
-        page.write(answer, shown.rows, leading_rules(answer))
+        latest = page.history.reports.kept[-1].value
+        leading = latest if latest.summary and not answer.kind else answer
+        page.write(leading, shown.rows, leading_rules(answer))
     return 0

@@ -48,8 +48,8 @@ class Output:
 
 def print_itemsets(
     messages: Iterable[Message], presentation: Presentation, derive: Callable[[Report], Report]
-) -> Report:
-    """`derive` makes an answer from a report. There is at least one, and the last is returned."""
+) -> Report | None:
+    """`derive` makes an answer from a report. The last answer is returned."""
     output, episodes, latest = Output(presentation), Episodes(), None
     for message in messages:
         episodes.add(message)
@@ -62,8 +62,7 @@ def print_itemsets(
                 output.answer(derive(latest), output.printer.itemsets)  # it says why this one came
             latest = message
     output.close()
-    assert latest
-    if not presentation.each:
+    if latest and not presentation.each:
         output.answer(latest := derive(latest), output.printer.itemsets)
     if episodes.total or presentation.watched:
         output.printer.conclude(words.alert_total(episodes.total, len(episodes.standing)))

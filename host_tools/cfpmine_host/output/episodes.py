@@ -3,7 +3,7 @@
 from collections import deque
 from dataclasses import dataclass
 
-from cfpmine_host.protocol import Alert, Event, Message, Standing
+from cfpmine_host.protocol import Alert, Event, Message, Report, Standing, Status
 
 _MOST_KEPT = 10_000
 
@@ -33,6 +33,8 @@ class Episodes:
         self._now = max(self._now, earlier)
         if isinstance(message, Alert):
             self._add_alert(message, earlier + message.at)
+        elif isinstance(message, Report | Status):
+            self._now = earlier + message.last
         elif isinstance(message, Standing):
             self._end_all_but(message.alerts)
             for alert in message.alerts:

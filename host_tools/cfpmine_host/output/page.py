@@ -36,8 +36,13 @@ class Page:
         self._title = title or textwrap.shorten(", ".join(names), _LONGEST_TITLE)
 
     def recorded(self, messages: Iterable[Message]) -> Iterator[Message]:
+        """A top that follows a summary was recorded for programs, so it is passed over."""
+        after_summary = False
         for message in messages:
-            self.history.add(message)
+            if not (after_summary and isinstance(message, Report) and message.top):
+                self.history.add(message)
+            if isinstance(message, Report):
+                after_summary = bool(message.summary and message.itemsets)
             yield message
 
     def write(
@@ -91,7 +96,7 @@ def _template() -> jinja2.Template:
 
 
 def _timeline(history: History, source: Source | None) -> Timeline:
-    if source and source.epoch and source.times and source.times[0] < source.times[-1]:
+    if source and source.epoch and source.time_of(1) != source.time_of(source.length):
         return ClockTimeline(source.times, source.epoch)
     if source:
         return Timeline(0, source.length)

@@ -67,7 +67,8 @@ class Timeline:
 
     def ticks(self, most: int) -> list[Tick]:
         if self._known:
-            return _labelled(((self.place(at), time) for at, time in self._known), most)
+            places = ((self.place(at), time) for at, time in self._known)
+            return _labelled(places, most * 2 // 3)  # Each may need a day under it.
         return [Tick(self.place(at), f"{at:,}") for at in self._axis.ticks(most)]
 
     def slices(self, most: int) -> list[Slice]:
@@ -177,7 +178,7 @@ def _labelled(moments: Iterable[tuple[float, datetime]], most: int) -> list[Tick
         if not kept or place - kept[-1][0] >= 80 / most:
             kept.append((place, moment))
     forms = "%H:%M", "%a %d %b"
-    if any(moment.second for _, moment in kept):
+    if any(then - one < timedelta(minutes=1) for (_, one), (_, then) in pairwise(kept)):
         forms = "%H:%M:%S", "%a %d %b"
     elif not any(moment.hour or moment.minute for _, moment in kept):
         forms = ("%a %d", "%b %Y") if any(moment.day > 1 for _, moment in kept) else ("%b", "%Y")

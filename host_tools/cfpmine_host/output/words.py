@@ -240,7 +240,7 @@ def alert(alert: Alert) -> str:
 
 def alert_total(total: int, standing: int) -> str:
     if not total:
-        return "No alerts: nothing became much more or less common than in the baseline."
+        return "No alerts were raised against the baseline."
     verb = "stands" if standing <= 1 else "stand"
     return f"{counted(total, 'alert')}, of which {standing or 'none'} still {verb}."
 
