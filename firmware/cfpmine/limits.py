@@ -93,6 +93,7 @@ class Limits:
         lines = window * (16 + 2 * self.max_items)
         roomy = _WIDE_MEMORY_FOR_LINES if lines > _NARROW_LINES else _WIDE_MEMORY
         self.is_wide = not ON_BOARD and (must_be_wide or self.memory >= roomy)
+        self.form = "wide_" if self.is_wide else "narrow_"  # What its kernels' modules are called.
 
         # A line is in memory up to three times: as text, as new names, and as the newest
         # transaction's names. In a small budget the limits are what is sure to fit.

@@ -131,6 +131,8 @@ class Miner:
     def reset(self) -> None:
         self._engine.reset()
         self._reader.reset()
+        if self._watch:
+            self._watch.reset()
 
     def _listed(self, items: "Any") -> "list[object]":
         """Of a dict, a name is active if its value is true or 1. Another value joins the name."""

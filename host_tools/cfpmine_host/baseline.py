@@ -10,6 +10,7 @@ from cfpmine_host import reading
 from cfpmine_host.api.budget import memory_for
 from cfpmine_host.bundle import defaults
 from cfpmine_host.device import Device, open_unix_port
+from cfpmine_host.device.replay import replay
 from cfpmine_host.errors import InputError
 from cfpmine_host.protocol import Failure, Notice
 from cfpmine_host.reading.alike import open_healthy
@@ -97,8 +98,7 @@ def _learn(source: reading.Source, text: bytes, recent: int) -> dict[str, Any]:
     settings = {"algorithm": "window", "window": max(source.length, 1), "recent": recent}
     settings |= {"memory": memory_for(source.length, source.size)} | source.limits
     with open_unix_port(settings) as device:
-        device.send(text.replace(b"}\n", b"} \n"))
-        said = device.command("!baseline\n!baseline show")
+        said = list(replay(device, [text], 0, lambda _: "!baseline\n!baseline show"))
     for message in said:
         if isinstance(message, Failure):
             raise InputError(f"--baseline cannot be learnt: {message.message}")

@@ -145,19 +145,21 @@ class Baselines(AlertTest):
     def test_the_state_goes_on_in_another_miner(self):
         from cfpmine.alerts import restore
 
-        first, rest = pump_lines(3, 30, "reversed"), pump_lines(4, 80)
+        first = [line + ["leak"] for line in pump_lines(3, 25, "reversed")] + pump_lines(4, 5)
+        rest = pump_lines(5, 9, "dark") + pump_lines(6, 70)
         self.make()
         self.feed(first)
         header, data = self.miner._watch.state()
-        header, data = json.dumps(header), bytes(data)
+        header, data, standing = json.dumps(header), bytes(data), self.miner.alerts()
         self.feed(rest)
-        expected = self.events[1:]
+        expected = self.events[2:]
         self.make().use_baseline(None)
         self.feed(first)
         restore(self.miner, json.loads(header), data)
+        self.assertEqual((len(standing), self.miner.alerts()), (2, standing))
         self.feed(rest)
         self.assertEqual([each for each in self.events if each["type"] == "alert"], expected)
-        self.assertEqual(len(expected), 1)
+        self.assertEqual(len(expected), 4)
 
 
 class Heap(AlertTest):

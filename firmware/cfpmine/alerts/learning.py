@@ -5,17 +5,20 @@ have the item `first`, and that have the item `second` or, if that is negative, 
 in every transaction. Until the end, items go by the numbers that they have in the block.
 """
 
+import gc
 from array import array
 
 from micropython import const
 
-from ..limits import within
+from ..limits import ON_BOARD, within
+from ..memory.loading import load_kernels
 from ..query.cursor import name_of
-from . import VERSION, briefly, sensor_of
+from . import LEAST_RECENT, MOST_RECENT, VERSION, load_once, sensor_of, spelled
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from ..miner import Miner
+    from ..mining.engine import Engine
     from . import Fields
     from .usual import Usual
 
@@ -25,6 +28,12 @@ _MOST_ITEMS = const(256)
 _MOST_PAIRED = const(128)
 _MOST_PAIRS = const(96)
 
+# What learning needs on a board. Without frequent collections, what it keeps would be strewn among
+# dead floats, and leave no piece of any size.
+_HEAP = const(22 * 1024)
+_HEAP_AN_ITEM = const(300)
+_TIDY = const(10 * 1024)
+
 # A pair is checked only if chance would have brought it about so many separate times, or fewer
 # the more closely that its items are correlated.
 _CHANCES = const(12)
@@ -32,8 +41,8 @@ _LEAST_CHANCES = const(3)
 
 
 def learn(miner: "Miner") -> "Fields":
-    limits, engine, table = miner._limits, miner._engine, briefly("table")
-    within("recent", limits.recent, table.LEAST_RECENT, table.MOST_RECENT)
+    limits, engine = miner._limits, miner._engine
+    within("recent", limits.recent, LEAST_RECENT, MOST_RECENT)
     if not engine.room.governor.holds_window():
         raise ValueError("a baseline is learnt from the window, and none is held")
     if engine.block.state.held < 2 * limits.recent:
@@ -42,10 +51,29 @@ def learn(miner: "Miner") -> "Fields":
             f"twice recent, and there are {engine.block.state.held}"
         )
     engine.end_search()
-    table.load(miner, "learning")
-    baseline = _Learner(miner).baseline()
-    baseline["levels"] = {name: table.spelled(edges) for name, edges in limits.levels.items()}
+    load_kernels(limits.form + "core", limits.form + "learning")
+    threshold = gc.threshold  # type: ignore[attr-defined]
+    before = threshold()
+    try:
+        if ON_BOARD:
+            _borrow_heap(engine)
+            threshold(_TIDY)
+        baseline = _Learner(miner).baseline()
+    finally:
+        threshold(before)
+    baseline["levels"] = {name: spelled(edges) for name, edges in limits.levels.items()}
     return baseline
+
+
+def _borrow_heap(engine: "Engine") -> None:
+    """The block hands back what learning lacks, as far as it can without losing the window."""
+    block, regions = engine.block, engine.room.regions
+    engine.make_room(0, 0)
+    names = min(block.kernels.count_names(block.address), _MOST_ITEMS)
+    size = block.size + engine.free_heap() - _HEAP - names * _HEAP_AN_ITEM
+    size = max(size, (regions.used() - regions.node_bytes()) * 4 // 3, engine.smallest) & -4
+    if size < block.size:
+        engine.resize(size)
 
 
 class _Learner:
@@ -53,9 +81,11 @@ class _Learner:
         block = self._block = miner._engine.block
         self._wait = miner._engine.room.wait
         self._length, self._recent = block.state.held, miner._limits.recent
-        self._gauge = briefly("usual").Gauge(block, self._recent, self._wait)
-        self._tally = array("I", range(2 * block.kernels.count_names(block.address)))
-        self._counts = self._counts_with(0)
+        self._gauge = load_once("usual").Gauge(block, self._recent, self._wait)
+        tally = self._tally = array("I", range(2 * block.kernels.count_names(block.address)))
+        self._count_with(0)
+        self._places = {tally[at]: at + 1 for at in range(0, len(tally), 2) if tally[at + 1]}
+        self._counts = {item: tally[at] for item, at in self._places.items()}
         self._usual: dict[int, Usual] = {}  # Of each listed item, and with a minus of its lack.
         self._groups: dict[str, str] = {}
 
@@ -82,11 +112,9 @@ class _Learner:
     def _name(self, item: int) -> str:
         return name_of(self._block, item)
 
-    def _counts_with(self, item: int) -> "dict[int, int]":
-        tally = self._tally
-        self._block.kernels.count_with(self._block.address, item, tally)
+    def _count_with(self, item: int) -> None:
+        self._block.kernels.count_with(self._block.address, item, self._tally)
         self._wait()
-        return {tally[at]: tally[at + 1] for at in range(0, len(tally), 2) if tally[at + 1]}
 
     def _count(self, item: int) -> int:
         return self._counts[item] if item > 0 else self._length - self._counts[-item]
@@ -119,14 +147,16 @@ class _Learner:
         best: Ranking = []
         sensors = [sensor_of(self._name(item)) for item in items]
         for index, one in enumerate(items):
-            counts = self._counts_with(one)
-            for before, other in enumerate(items[:index]):
+            self._count_with(one)
+            for before in range(index):
+                other = items[before]
                 if sensors[before] != sensors[index]:
-                    if self._rank(best, one, other, counts.get(other, 0)):
+                    if self._rank(best, one, other, self._tally[self._places[other]]):
                         self._join(sensors[before], sensors[index])
                 self._wait()
         checks = []
-        for ratio, first, second, total in best:
+        while best:
+            ratio, first, second, total = best.pop(0)
             parts = self._usual[first], self._usual[second]
             usual = self._gauge.measure(first, second, total, min(ratio, 1), parts)
             if usual.limit < min(parts[0].limit, parts[1].limit):
@@ -135,24 +165,24 @@ class _Learner:
 
     def _rank(self, best: "Ranking", one: int, other: int, both: int) -> bool:
         """Enter a pair's three combinations among the `best`. Do its items move together?"""
-        length = self._length
-        one_share, other_share = self._count(one) / length, self._count(other) / length
-        spread = one_share * (1 - one_share) * other_share * (1 - other_share)
-        closeness = (both / length - one_share * other_share) ** 2 / spread
+        length, counts = self._length, (self._count(one), self._count(other))
+        spread = float(counts[0] * (length - counts[0])) * (counts[1] * (length - counts[1]))
+        closeness = (both * length - counts[0] * counts[1]) ** 2 / spread
+        needed = (_CHANCES - (_CHANCES - _LEAST_CHANCES) * closeness) * length
         is_proven = False
         for first, second in ((one, other), (one, -other), (other, -one)):
-            total = both if second > 0 else self._count(first) - both
-            shares = self._count(first) / length, self._count(second) / length
-            runs = self._usual[first].runs, self._usual[abs(second)].runs
-            chances = runs[0] * shares[1] + runs[1] * shares[0]
-            if chances >= _CHANCES - (_CHANCES - _LEAST_CHANCES) * closeness:
+            count, other_count = self._count(first), self._count(second)
+            runs, other_runs = self._usual[first].runs, self._usual[abs(second)].runs
+            if runs * other_count + other_runs * count >= needed:
                 is_proven = True
-                ratio = (total + 1) / (shares[0] * shares[1] * length)
+                total = both if second > 0 else count - both
+                ratio = (total + 1) * length / (count * other_count)
                 place = len(best)
                 while place and ratio < best[place - 1][0]:
                     place -= 1
-                best.insert(place, (ratio, first, second, total))
-                del best[_MOST_PAIRS:]
+                if place < _MOST_PAIRS:
+                    best.insert(place, (ratio, first, second, total))
+                    del best[_MOST_PAIRS:]
         return is_proven and closeness > 2 / 3
 
     def _join(self, one: str, other: str) -> None:

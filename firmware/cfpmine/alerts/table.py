@@ -1,14 +1,16 @@
 """From a stored baseline to its watch table. kernels/alerts/table.py has the layout."""
 
 import binascii
+import json
 import struct
 
-import uctypes
 from micropython import const
 
+from ..fields import fields_at
 from ..limits import within
 from ..memory.loading import load_kernels
-from . import VERSION, Watch, fields_at
+from . import LEAST_RECENT, MOST_RECENT, VERSION, spelled
+from .watch import Watch
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -17,8 +19,6 @@ if TYPE_CHECKING:
     from ..miner import Miner
     from . import Fields
 
-LEAST_RECENT = const(4)
-MOST_RECENT = const(10_000)
 _MOST_CHECKS = const(1000)
 
 
@@ -34,43 +34,38 @@ def install(miner: "Miner", baseline: "Fields | None") -> None:
     if not miner._watch or miner._watch.about != about:
         data = _lay_out(miner, baseline)
         miner._watch.attach(about, data)
-
-
-def restore(miner: "Miner", header: "Fields", data: "bytes | bytearray") -> None:
-    if header["version"] != VERSION:
-        raise ValueError("the alerts are of an unknown version")
-    load(miner, "alerts")
-    table = _reserve(miner, len(data))
-    table[:] = data
-    miner._watch.attach(header["about"], table)
-    miner._watch.standing, miner._watch.fading = map(list, header["alerts"])
-
-
-def load(miner: "Miner", name: str) -> "Any":
-    form = "wide_" if miner._limits.is_wide else "narrow_"
-    return load_kernels(form + "core", form + name)
+        restart(miner._watch)
 
 
 def _reserve(miner: "Miner", size: int) -> bytearray:
-    """Drop the table, and take room for another out of the budget, by shrinking the block."""
+    """Drop the table, and take room for another out of the budget."""
     if miner._watch is None:
         miner._watch = Watch(miner)
     watch, engine, block = miner._watch, miner._engine, miner._engine.block
-    before, budget = block.budget, block.budget + len(watch.data) - size
-    if size and budget < engine.smallest:
-        raise ValueError(f"the baseline needs {engine.smallest - budget} bytes more memory")
+    freed, taken = _cost(len(watch.data)), _cost(size)
+    if size and (lack := engine.smallest + taken - freed - block.budget) > 0:
+        raise ValueError(f"the baseline needs {lack} bytes more memory")
     while watch.standing:
         watch.clear(watch.standing[0])
-    block.budget += len(watch.data)
     watch.attach({}, bytearray())
-    waiting = engine.log.waiting
-    if block.size > budget or block.size == before != budget:  # The heap may be keeping it small.
-        engine.resize(budget)
+    is_whole, waiting = block.size == block.budget, engine.log.waiting
+    block.budget += freed
+    if block.size > block.budget - taken or is_whole and freed > taken:
+        engine.resize(block.budget - taken)
+    try:
+        data = bytearray(size)
+    except MemoryError:  # The heap is in small pieces, but the block's end is a large one.
+        engine.resize(max(block.size - taken, engine.smallest))
+        data = bytearray(size)
+    block.budget -= taken
     if not engine.log.position():
         engine.log.waiting = waiting  # It is no news that an empty block has been resized.
-    data = bytearray(size)
-    block.budget = budget
     return data
+
+
+def _cost(size: int) -> int:
+    """With a margin, since the heap rounds both the table and the block."""
+    return size and size + 64 & -4
 
 
 def _checked(baseline: "Fields", levels: "Fields") -> "Fields":
@@ -100,39 +95,37 @@ def _checked(baseline: "Fields", levels: "Fields") -> "Fields":
     return dict(about, groups=groups, digest=digest)
 
 
-def spelled(edges: "Any") -> str:
-    return edges if type(edges) is str else ",".join(map(str, edges))
-
-
 def _lay_out(miner: "Miner", baseline: "Fields") -> bytearray:
     """A name's bit is its place in `names`, counted from 1."""
-    kernels, max_name = load(miner, "alerts"), miner._limits.max_name
-    strangers, recent = kernels.STRANGERS, baseline["recent"]
-    names = [b""] * strangers + [name.encode() for name in baseline["items"]]
-    names_at = kernels.WATCH_SIZE + (strangers + len(baseline["checks"])) * kernels.CHECK_SIZE
+    max_name, form = miner._limits.max_name, miner._limits.form
+    kernels = load_kernels(form + "core", form + "alerts")
+    text = json.dumps(baseline, separators=(",", ":")).encode()
+    unlisted, recent = kernels.UNLISTED, baseline["recent"]
+    names = [b""] * unlisted + [name.encode() for name in baseline["items"]]
+    names_at = kernels.WATCH_SIZE + (unlisted + len(baseline["checks"])) * kernels.CHECK_SIZE
     sizes = [kernels.NAME_SIZE + (len(name) or max_name) + 3 & -4 for name in names]
     ring_at, row_size = names_at + sum(sizes), len(names) // 8 + 1
     end_at = ring_at + (recent + 1) * row_size
-    data = _reserve(miner, end_at + 3 & -4)
+    data = _reserve(miner, end_at + len(text))
+    data[end_at:] = text
     table = fields_at(data, 0, kernels.WATCH)
     table.recent, table.wait, table.names_at = recent, recent // 4, names_at
     table.ring_at, table.row_size, table.end_at = ring_at, row_size, end_at
     _put_names(kernels, data, names, sizes, names_at)
 
     at = kernels.WATCH_SIZE
-    for index in range(-strangers, len(baseline["checks"])):
+    for index in range(-unlisted, len(baseline["checks"])):
         check = fields_at(data, at, kernels.CHECK)
         if index < 0:
-            check.first = index + strangers + 1
+            check.first = index + unlisted + 1
             check.most, check.limit = baseline["others"]
         else:
             first, second, check.least, check.mean, check.most, check.limit = baseline["checks"][
                 index
             ]
-            check.first = first and first + strangers
-            check.second = second and 2 * (abs(second) + strangers) + (second < 0)
+            check.first = first and first + unlisted
+            check.second = second and 2 * (abs(second) + unlisted) + (second < 0)
         at += kernels.CHECK_SIZE
-    restart(kernels, data)
     return data
 
 
@@ -146,17 +139,18 @@ def _put_names(
         data[at + kernels.NAME_SIZE : at + kernels.NAME_SIZE + len(text)] = text
         bucket = sum(text) % len(buckets)
         name.next_at, buckets[bucket] = buckets[bucket], at
-        if index < kernels.STRANGERS:
+        if index < kernels.UNLISTED:
             buckets = [at] * len(buckets)
         at += sizes[index]
     struct.pack_into(f"<{len(buckets)}I", data, kernels.BUCKETS_AT, *buckets)
 
 
-def restart(kernels: "Any", data: bytearray) -> None:
+def restart(watch: Watch) -> None:
     """Forget the recent transactions. Nothing is decided until there are enough again."""
-    table = fields_at(data, 0, kernels.WATCH)
-    table.row_at, table.blind, table.relapse = table.ring_at, 0, 0
-    kernels.clear_region(uctypes.addressof(data), table.ring_at, len(data) - table.ring_at)
+    kernels, table = watch.kernels, watch.table
+    table.row_at, table.blind, table.backoff = table.ring_at, 0, 0
+    for at in range(table.ring_at, table.end_at):
+        watch.data[at] = 0
     for at in range(kernels.WATCH_SIZE, table.names_at, kernels.CHECK_SIZE):
-        check = fields_at(data, at, kernels.CHECK)
-        check.count, check.hold = 0, table.recent - 1
+        check = watch.check(at)
+        check.count, check.hold_off = 0, table.recent - 1

@@ -9,7 +9,8 @@ from math import log, sqrt
 
 from micropython import const
 
-from . import fields_at
+from ..fields import fields_at
+from . import MOST_RECENT
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
 _SURPRISE = const(15)
 _PAIR_SURPRISE = const(12)
 _MARGIN = const(2)  # In square roots of `recent`, which is four standard deviations or more.
-_LONGEST_SPAN = const(10_000)
 _LEAST_BURSTS = const(12)  # With fewer in the window, an item wanders rather than comes and goes.
 
 # `runs` is how many separate times it came, or 0 if it is constant or wanders.
@@ -42,7 +42,7 @@ class Gauge:
         """A pair has its two `parts`, and the `ratio` of its `total` to what chance would give."""
         series, length, recent = self._series, self._length, self._recent
         series.first, series.second, series.lacks = first, abs(second), second < 0
-        slow = max(self._burst(total, min(length // 8, _LONGEST_SPAN)), 1)
+        slow = max(self._burst(total, min(length // 8, MOST_RECENT)), 1)
         burst = self._burst(total, recent)
         # That rests on so many runs or windows, and too low a guess would give false alerts.
         burst = max(burst * (1 + 1 / sqrt(min(series.starts + 1, length / recent))), 1)
@@ -56,16 +56,16 @@ class Gauge:
             burst = max(burst, ratio * min(one.burst, other.burst))
             by_chance = max(one.most * other.limit, other.most * one.limit) / recent
             limit = max(limit, int(ratio * by_chance))
-        limit = max(limit, self._limit(total, burst, max(slow, burst), surprise))
+        limit = self._limit(limit, total, burst, max(slow, burst), surprise)
 
         # A reading that dithers on an edge starts often, and yet has come only once.
         runs = min(series.starts, 2 * total * (1 - total / length) / slow)
-        runs = runs if slow * _LEAST_BURSTS < length else 0
+        runs = round(runs) if slow * _LEAST_BURSTS < length else 0
         mean = min(max(series.middle, series.least), series.most)
         return Usual(series.least, mean, series.most, limit, burst, runs)
 
     def limit_of_unseen(self) -> int:
-        return self._limit(0, 1, 1, _SURPRISE)
+        return self._limit(0, 0, 1, 1, _SURPRISE)
 
     def _burst(self, total: int, span: int) -> float:
         """Of the counts in `span` transactions. It leaves their other figures in the series."""
@@ -80,25 +80,27 @@ class Gauge:
         variance: float = squares / (length - span + 1) - (series.middle - share * span) ** 2
         return variance / (span * share * (1 - share) * (1 - span / length))
 
-    def _limit(self, total: int, burst: float, slow: float, surprise: float) -> int:
-        """The highest count that a G-test cannot tell from the window's `total`.
+    def _limit(self, least: int, total: int, burst: float, slow: float, surprise: float) -> int:
+        """The highest count that a G-test cannot tell from the window's `total`, or else `least`.
 
         Each side has as many draws as it has bursts, and the window's own are the `slow` ones.
         """
         length, recent = self._length, self._recent
-        low, high = min(total * recent // length + 1 + recent // 20, recent), recent
+        low, high = min(max(least, total * recent // length + 1 + recent // 20), recent), recent
+        count = low + 1  # Often that is already too many, which ends the search at once.
         while low < high:
-            count = (low + high + 1) // 2
             pooled = (count / burst + total / slow) / (recent / burst + length / slow)
             evidence = _evidence(count, recent, pooled) / burst
             if evidence + _evidence(total, length, pooled) / slow > surprise:
                 high = count - 1
             else:
                 low = count
+            count = (low + high + 1) // 2
         return low
 
 
 def _evidence(count: int, draws: int, share: float) -> float:
     """How much likelier `count` of `draws` is at its own share than at `share`, as a logarithm."""
-    cells = (count, share), (draws - count, 1 - share)
-    return sum(seen * log(seen / draws / chance) for seen, chance in cells if seen)
+    rest = draws - count
+    of_rest = rest and rest * log(rest / draws / (1 - share))
+    return of_rest + (count and count * log(count / draws / share))

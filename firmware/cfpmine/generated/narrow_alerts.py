@@ -5,35 +5,35 @@
 import micropython
 from . import narrow_core
 from .narrow_core import copy_bytes
-narrow_core.WATCH = {'recent': 536870912, 'wait': 536870916, 'names_at': 536870920, 'ring_at': 536870924, 'row_size': 536870928, 'end_at': 536870932, 'row_at': 536870936, 'blind': 536870940, 'relapse': 536870944, 'patience': 536870948}
+narrow_core.WATCH = {'recent': 536870912, 'wait': 536870916, 'names_at': 536870920, 'ring_at': 536870924, 'row_size': 536870928, 'end_at': 536870932, 'row_at': 536870936, 'blind': 536870940, 'backoff': 536870944, 'threshold': 536870948}
 narrow_core.WATCH_SIZE = 168
 narrow_core.BUCKETS_AT = 40
-narrow_core.CHECK = {'first': 268435468, 'second': 268435470, 'least': 268435472, 'mean': 268435474, 'most': 268435476, 'limit': 268435478, 'count': 268435480, 'hold': 268435482, 'patience': 268435484, 'next_due_at': 268435486}
+narrow_core.CHECK = {'evidence': 536870912, 'level': 536870916, 'first': 268435468, 'second': 268435470, 'least': 268435472, 'mean': 268435474, 'most': 268435476, 'limit': 268435478, 'count': 268435480, 'hold_off': 268435482, 'threshold': 268435484, 'next_due_at': 268435486}
 narrow_core.CHECK_SIZE = 32
 narrow_core.NAME = {'next_at': 536870912, 'bit': 268435460, 'room': 268435462, 'length': 268435464}
 narrow_core.NAME_SIZE = 10
-narrow_core.STRANGERS = 24
+narrow_core.UNLISTED = 24
 narrow_core.NAME_BUCKETS = 32
 narrow_core.STANDING = 65535
 
 @micropython.viper
-def watch_line(r1: int, watch_buffer: ptr8) -> int:
-    r3 = 0
+def watch_line(r1: int, r2: int, watch_buffer: ptr8) -> int:
     memory = r1
-    r3 = int(watch_buffer)
-    if not ptr32(r3)[6] + ptr32(r3)[4] ^ ptr32(r3)[5]:
-        ptr32(r3)[6] = ptr32(r3)[3]
+    age = r2
+    r2 = int(watch_buffer)
+    if not ptr32(r2)[6] + ptr32(r2)[4] ^ ptr32(r2)[5]:
+        ptr32(r2)[6] = ptr32(r2)[3]
     else:
-        ptr32(r3)[6] = ptr32(r3)[6] + ptr32(r3)[4]
-    row = ptr32(r3)[6] + r3
-    r1 = ptr32(r3)[4]
+        ptr32(r2)[6] = ptr32(r2)[6] + ptr32(r2)[4]
+    row = ptr32(r2)[6] + r2
+    r1 = ptr32(r2)[4]
     while r1:
         r1 = r1 - 1
         ptr8(row)[r1] = 0
     ptr8(row)[0] = 1
-    ptr32(r3)[7] = ptr32(r3)[7] - int(ptr32(r3)[7] != 0)
-    ptr32(r3)[8] = ptr32(r3)[8] - int(ptr32(r3)[8] != 0)
-    r1 = ptr32(memory)[19] - 1
+    ptr32(r2)[7] = ptr32(r2)[7] - int(ptr32(r2)[7] != 0)
+    ptr32(r2)[8] = ptr32(r2)[8] - int(ptr32(r2)[8] != 0)
+    r1 = ptr32(memory)[19] - age
     if r1 < 0:
         r1 = ptr32(memory)[6] + r1
     line = ptr16(ptr32(memory)[5] + memory)[r1] * 4 + ptr32(memory)[0] + memory
@@ -54,9 +54,9 @@ def watch_line(r1: int, watch_buffer: ptr8) -> int:
         while r1:
             r1 = r1 - 1
             digest = ptr8(cells)[r1] + digest
-        r1 = ptr32(r3 + 40)[digest & 31]
+        r1 = ptr32(r2 + 40)[digest & 31]
         while r1:
-            name = r3 + r1
+            name = r2 + r1
             if not ptr16(item_3)[1] >> 5 ^ ptr16(name)[4]:
                 one = name + 10
                 other = item_3 + 12
@@ -73,70 +73,70 @@ def watch_line(r1: int, watch_buffer: ptr8) -> int:
                     break
             r1 = ptr32(name)[0]
         else:
-            if not ptr32(r3)[6] ^ ptr32(r3)[3]:
-                r1 = ptr32(r3)[5]
+            if not ptr32(r2)[6] ^ ptr32(r2)[3]:
+                r1 = ptr32(r2)[5]
             else:
-                r1 = ptr32(r3)[6]
-            value = ptr32(r3)[6] + r3
-            value_2 = r3 + r1 - ptr32(r3)[4]
+                r1 = ptr32(r2)[6]
+            value = ptr32(r2)[6] + r2
+            value_2 = r2 + r1 - ptr32(r2)[4]
             value_3 = 0
             value_4 = 65535
-            r1 = r3 + 168
-            while r3 + 936 ^ r1:
+            r1 = r2 + 168
+            while r2 + 936 ^ r1:
                 bit_2 = ptr16(r1)[6]
                 if ptr16(r1)[12] < value_4 and ptr16(r1)[13] ^ 65535:
                     if not (ptr8(value)[bit_2 >> 3] | ptr8(value_2)[bit_2 >> 3]) >> (bit_2 & 7) & 1:
                         value_3 = bit_2
                         value_4 = ptr16(r1)[12]
                 r1 = r1 + 32
-            check_2 = (value_3 - 1) * 32 + r3 + 168
-            name_2 = ptr32(r3)[2] + r3
+            check_2 = (value_3 - 1) * 32 + r2 + 168
+            name_2 = ptr32(r2)[2] + r2
             if not value_3 or ptr16(item_3)[1] >> 5 > ptr16(name_2)[3]:
-                ptr32(r3)[7] = ptr32(r3)[0]
+                ptr32(r2)[7] = ptr32(r2)[0]
                 value_3 = 0
             else:
-                if ptr16(check_2)[13] < ptr32(r3)[7]:
-                    ptr16(check_2)[13] = ptr32(r3)[7]
+                if ptr16(check_2)[13] < ptr32(r2)[7]:
+                    ptr16(check_2)[13] = ptr32(r2)[7]
                 if ptr16(check_2)[12]:
-                    ptr32(r3)[7] = ptr32(r3)[0]
-                    r1 = (ptr16(check_2)[6] >> 3) + ptr32(r3)[3]
-                    while ptr32(r3)[5] > r1:
-                        ptr8(r3 + r1)[0] = ~(1 << (ptr16(check_2)[6] & 7)) & ptr8(r3 + r1)[0]
-                        r1 = ptr32(r3)[4] + r1
+                    ptr32(r2)[7] = ptr32(r2)[0]
+                    r1 = (ptr16(check_2)[6] >> 3) + ptr32(r2)[3]
+                    while ptr32(r2)[5] > r1:
+                        ptr8(r2 + r1)[0] = ~(1 << (ptr16(check_2)[6] & 7)) & ptr8(r2 + r1)[0]
+                        r1 = ptr32(r2)[4] + r1
                     ptr16(check_2)[12] = 0
                 name_2 = (ptr16(name_2)[3] + 10) * (value_3 - 1) + name_2
                 ptr16(name_2)[4] = ptr16(item_3)[1] >> 5
                 copy_bytes(0, 0, ptr16(name_2)[4], item_3 + 12, name_2 + 10)
         ptr8(row)[value_3 >> 3] = ptr8(row)[value_3 >> 3] | 1 << (value_3 & 7)
-    leaving = (ptr32(r3)[3] if not ptr32(r3)[6] + ptr32(r3)[4] ^ ptr32(r3)[5] else ptr32(r3)[6] + ptr32(r3)[4]) + r3
+    leaving = (ptr32(r2)[3] if not ptr32(r2)[6] + ptr32(r2)[4] ^ ptr32(r2)[5] else ptr32(r2)[6] + ptr32(r2)[4]) + r2
     due_at = 0
-    r1 = ptr32(r3)[2] + r3
-    while r3 + 168 ^ r1:
+    r1 = ptr32(r2)[2] + r2
+    while r2 + 168 ^ r1:
         r1 = r1 - 32
         value_5 = ptr8(row)[ptr16(r1)[6] >> 3] >> (ptr16(r1)[6] & 7) & 1
         value_6 = ptr8(row)[ptr16(r1)[7] >> 1 >> 3] >> (ptr16(r1)[7] >> 1 & 7) & 1 ^ ptr16(r1)[7] & 1
         ptr16(r1)[12] = (value_5 & value_6) - ((ptr8(leaving)[ptr16(r1)[7] >> 1 >> 3] >> (ptr16(r1)[7] >> 1 & 7) & 1 ^ ptr16(r1)[7] & 1) & (ptr8(leaving)[ptr16(r1)[6] >> 3] >> (ptr16(r1)[6] & 7) & 1)) + ptr16(r1)[12]
         if ptr16(r1)[6] and ptr16(r1)[7]:
-            wait = ptr32(r3)[1]
+            wait = ptr32(r2)[1]
         else:
             wait = 0
         if not ptr16(r1)[13] ^ 65535:
-            unit = ptr32(r3)[0] * 2
+            unit = ptr32(r2)[0] * 2
             level = ptr32(r1)[1] >> 4
-            calm = (level if ptr16(r1)[11] < level else ptr16(r1)[11]) + (ptr32(r1)[0] + ptr16(r1)[9])
+            evidence = (level if ptr16(r1)[11] < level else ptr16(r1)[11]) + (ptr32(r1)[0] + ptr16(r1)[9])
             if value_5 & value_6:
-                calm = calm - unit
+                evidence = evidence - unit
             elif value_5:
                 ptr16(r1)[4] = ptr16(r1)[4] - int(ptr16(r1)[4] != 0)
             elif value_6:
                 ptr16(r1)[5] = ptr16(r1)[5] - int(ptr16(r1)[5] != 0)
-            if calm <= 0:
-                calm = 0
+            if evidence <= 0:
+                evidence = 0
                 ptr32(r1)[1] = ptr16(r1)[12] - level + ptr32(r1)[1]
                 ptr16(r1)[4] = wait
                 ptr16(r1)[5] = wait
-            if ptr16(r1)[14] * unit > calm:
-                ptr32(r1)[0] = calm
+            if ptr16(r1)[14] * unit > evidence:
+                ptr32(r1)[0] = evidence
                 has_begun = 0
             else:
                 ptr32(r1)[0] = ptr16(r1)[14] * unit
@@ -155,6 +155,6 @@ def watch_line(r1: int, watch_buffer: ptr8) -> int:
                 has_begun = 1
         if has_begun:
             ptr16(r1)[15] = due_at
-            due_at = r1 - r3
+            due_at = r1 - r2
     return due_at
 narrow_core.watch_line = watch_line

@@ -27,7 +27,9 @@ class Reader:
         self._engine, self._limits = engine, limits
         self._block, self._regions = engine.block, engine.room.regions
         kernels = self._kernels = engine.block.kernels
-        self._read_lines, self._wire = kernels.read_lines, kernels.WIRE
+        # A miner's Watch, if it has one, puts itself in this kernel's place.
+        self.read_lines = kernels.read_sensors if limits.sensors else kernels.read_lines
+        self._wire = kernels.WIRE
         advice = "raise max_items or memory"
         self._causes = {
             kernels.COMMAND: "a data line cannot start with !",
@@ -54,7 +56,7 @@ class Reader:
         if self._in_line:
             self._feed_from(data, self._finish_line(data))
             return True
-        outcome: int = self._read_lines(self._block.address, 0, len(data), data, self._wire)
+        outcome: int = self.read_lines(self._block.address, 0, len(data), data, self._wire)
         if outcome:
             start = self._recover(data, len(data), self._wire, outcome)
             self._feed_from(data, start)
@@ -67,7 +69,7 @@ class Reader:
 
     def take(self, text: "Any", start: int, stop: int) -> int:
         """Read some lines, and return where the rest begins. It keeps no unfinished one."""
-        self._outcome = self._read_lines(self._block.address, start, stop, text, self._wire)
+        self._outcome = self.read_lines(self._block.address, start, stop, text, self._wire)
         return self._end_take(text, start, stop) if self._outcome else stop
 
     def _end_take(self, text: "Any", start: int, stop: int) -> int:
@@ -82,7 +84,7 @@ class Reader:
         return self.take(text, start, stop)
 
     def _read(self, text: "Any", start: int, stop: int, syntax: bytes) -> int:
-        outcome = self._read_lines(self._block.address, start, stop, text, syntax)
+        outcome = self.read_lines(self._block.address, start, stop, text, syntax)
         return self._recover(text, stop, syntax, outcome) if outcome else stop
 
     def _recover(self, text: "Any", stop: int, syntax: bytes, outcome: int) -> int:
@@ -114,7 +116,7 @@ class Reader:
         outcome = full = self._kernels.NAMES_FULL
         need = 16
         while outcome == full and self._engine.make_room(full, need):
-            outcome = self._read_lines(self._block.address, start, stop, text, syntax)
+            outcome = self.read_lines(self._block.address, start, stop, text, syntax)
             need += need // 4 + 128
         return int(outcome)
 

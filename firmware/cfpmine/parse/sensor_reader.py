@@ -20,7 +20,6 @@ class SensorReader(Reader):
 
     def reset(self) -> None:
         Reader.reset(self)
-        self._read_lines = self._kernels.read_sensors
         self._has_told = False
         block, sensors = self._block, self._limits.sensors
         table = sensors.table()

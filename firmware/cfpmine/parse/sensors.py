@@ -2,10 +2,10 @@
 
 import gc
 
-import uctypes
 from micropython import const
 
 from ..defaults import EDGE_DIGITS, LEVELS, MOST_PER_LINE
+from ..fields import fields_at
 from ..limits import ON_BOARD, within
 from ..memory.loading import load_kernels
 
@@ -83,11 +83,11 @@ class Sensors:
             at += len(sensor)
             data[last:at] = sensor
             following = at if at < names_at else kernels.TABLE_SIZE
-            _fields(data, last, kernels.SENSOR).next_at = following
+            fields_at(data, last, kernels.SENSOR).next_at = following
             _tidy()
             if self._levels.get(name) not in _NO_EDGES:
                 self._means.append((last, [""] + [f"{name}={level}" for level in LEVELS.split()]))
-        table = _fields(data, 0, kernels.TABLE)
+        table = fields_at(data, 0, kernels.TABLE)
         table.takes_readings, table.columns = self.takes_readings, len(self._columns)
         table.nameless_at = table.sensor_at = kernels.TABLE_SIZE
         table.names_at, table.full, table.room = names_at, full, full + self._max_name + 2
@@ -113,21 +113,17 @@ class Sensors:
             places = max(len(str(max(-edges[0], edges[-1]))), _PLACES_BELOW + 1) + _PLACES_ABOVE
         size = places * kernels.PLACE_SIZE
         data = bytearray(kernels.SENSOR_SIZE + size) + text + bytes(-len(text) & 3)
-        sensor = _fields(data, 0, kernels.SENSOR)
+        sensor = fields_at(data, 0, kernels.SENSOR)
         sensor.kind = kernels.LEVELLED if edges else kernels.SENSOR_KINDS[given]
         sensor.name_length, sensor.edges, sensor.size = len(text), len(edges), size
         sensor.top = kernels.NO_POWER + bottom + places - 1
         for place in range(places):
             at = kernels.SENSOR_SIZE + place * kernels.PLACE_SIZE
-            _fields(data, at, kernels.PLACE).total = kernels.NO_TOTAL
+            fields_at(data, at, kernels.PLACE).total = kernels.NO_TOTAL
             for index, edge in enumerate(edges):
                 digit = abs(edge) // 10 ** (places - 1 - place) % 10 * (-1 if edge < 0 else 1)
                 data[at + kernels.EDGES_AT + index] = kernels.NO_DIGIT + digit
         return data
-
-
-def _fields(data: bytearray, at: int, descriptor: "dict[str, int]") -> "Any":
-    return uctypes.struct(uctypes.addressof(data) + at, descriptor)
 
 
 def _edges(name: str, given: "Sequence[object]") -> "tuple[int, list[int]]":

@@ -1,20 +1,20 @@
 """The watch table: a baseline's checks, and the recent transactions that they count.
 
-    | header | checks | names | ring |
+    | header | checks | names | ring | the baseline as JSON, for checkpoints |
 
 It lies outside the block and knows items by name, so collections do not concern it. Each name has
 a bit, and the ring has a row of bits for each recent transaction. cfpmine/alerts/table.py lays it
 out. Places in it are in bytes from its start.
 """
 
-from kernels.records import Bytes, Half, Inline, Record, Shared, SharedHalf, Word, Words
+from kernels.records import Bytes, Half, Inline, Record, Shared, SharedHalf, Words
 
-# Bit 0 is set in every row. The next bits, names and checks are lent to strangers, which are
-# items that the baseline does not list.
-STRANGERS = 24
+# Bit 0 is set in every row. The next bits, names and checks are lent to items that the baseline
+# does not list.
+UNLISTED = 24
 NAME_BUCKETS = 32
 
-# A check's `hold` is this while its change lasts, or else for how many transactions it must rest.
+# A check's `hold_off` is this while its change lasts, or else how long until one can begin.
 STANDING = 0xFFFF
 
 
@@ -22,8 +22,8 @@ class Check(Record):
     """Counts the recent transactions that have one bit and that have, or lack, a second."""
 
     # While its alert stands.
-    calm = Word()  # The evidence that the change is over.
-    level = Word()  # The count at which the change has been running, in sixteenths.
+    evidence = Shared()  # That the change is over.
+    level = Shared()  # The count at which the change has been running, in sixteenths.
     first_wanted = Half()  # How often each of a pair's two conditions must yet hold alone.
     second_wanted = Half()
 
@@ -35,13 +35,15 @@ class Check(Record):
     limit = SharedHalf()  # The highest count that raises no alert.
 
     count = SharedHalf()
-    hold = SharedHalf()
-    patience = SharedHalf()  # The calm that clears its alert, in transactions.
+    hold_off = SharedHalf()
+    threshold = SharedHalf()  # The evidence that clears its alert, in transactions.
     next_due_at = SharedHalf()
 
 
 class Name(Record):
-    next_at = Shared()  # The next in its bucket. Every bucket's list ends with all the strangers.
+    next_at = (
+        Shared()
+    )  # The next in its bucket. Every bucket's list ends with all the unlisted ones.
     bit = SharedHalf()
     room = SharedHalf()  # For the text.
     length = SharedHalf()
@@ -57,9 +59,9 @@ class Watch(Record):
     end_at = Shared()
 
     row_at = Shared()  # The newest row. The ring has one more than `recent`.
-    blind = Shared()  # For so many transactions more, a new stranger's count may be too low.
-    relapse = Shared()  # For so many more, an alert follows closely on a clearing,
-    patience = Shared()  # which took this patience.
+    blind = Shared()  # For so many transactions more, a new unlisted item's count may be too low.
+    backoff = Shared()  # For so many more, an alert follows closely on a clearing,
+    threshold = Shared()  # which took this threshold.
     buckets = Inline(Words, NAME_BUCKETS)
 
     @property

@@ -3,7 +3,7 @@
 from kernels.alerts.table import (
     NAME_BUCKETS,
     STANDING,
-    STRANGERS,
+    UNLISTED,
     Check,
     Name,
     Watch,
@@ -20,8 +20,8 @@ _LEVEL_BITS = 4
 
 
 @kernel
-def watch_line(memory: Memory, watch: Watch) -> int:
-    """Count the newest transaction. Returns the place of the first check that is due, or 0."""
+def watch_line(memory: Memory, age: int, watch: Watch) -> int:
+    """Count a transaction, of which the newest is 1. Returns the first check that is due, or 0."""
     watch.row_at = watch.row_after(watch.row_at)
     row = Bytes(watch + watch.row_at)
     size = watch.row_size
@@ -30,8 +30,8 @@ def watch_line(memory: Memory, watch: Watch) -> int:
         row[size] = 0
     row[0] = 1
     watch.blind -= int(watch.blind != 0)
-    watch.relapse -= int(watch.relapse != 0)
-    slot = slot_before(memory, 1)
+    watch.backoff -= int(watch.backoff != 0)
+    slot = slot_before(memory, age)
     for item in items_of(memory, memory.line(memory.ring[slot])):
         bit = _find_bit(watch, memory.row(item))
         row[bit >> 3] |= 1 << (bit & 7)
@@ -53,15 +53,15 @@ def _find_bit(watch: Watch, item: Row) -> int:
 
 
 def _admit(watch: Watch, item: Row) -> int:
-    """Give a new stranger the place of the rarest, or else return 0."""
-    bit = _rarest_stranger(watch)
+    """Give a new unlisted item the place of the rarest one, or else return 0."""
+    bit = _rarest_unlisted(watch)
     check = Check(watch.checks + (bit - 1) * Check.SIZE)
     name = Name(watch + watch.names_at)
     if not bit or item.name_length > name.room:
         watch.blind = watch.recent
         return 0
-    if check.hold < watch.blind:
-        check.hold = watch.blind
+    if check.hold_off < watch.blind:
+        check.hold_off = watch.blind
     if check.count:
         watch.blind = watch.recent
         _forget(watch, check)
@@ -71,15 +71,15 @@ def _admit(watch: Watch, item: Row) -> int:
     return bit
 
 
-def _rarest_stranger(watch: Watch) -> int:
+def _rarest_unlisted(watch: Watch) -> int:
     """Those of the last two transactions stay, or a crowd of new items would oust one another."""
     before_at = watch.end_at if watch.row_at == watch.ring_at else watch.row_at
     row, before = Bytes(watch + watch.row_at), Bytes(watch + before_at - watch.row_size)
     rarest, least = 0, STANDING
     check = watch.checks
-    while check != watch.checks + STRANGERS * Check.SIZE:
+    while check != watch.checks + UNLISTED * Check.SIZE:
         bit = check.first
-        if check.count < least and check.hold != STANDING:
+        if check.count < least and check.hold_off != STANDING:
             if not (row[bit >> 3] | before[bit >> 3]) >> (bit & 7) & 1:
                 rarest, least = bit, check.count
         check = Check(check + Check.SIZE)
@@ -104,7 +104,7 @@ def _count(watch: Watch, row: Bytes, leaving: Bytes) -> int:
             bit_of(leaving, check.first) & _meets_second(check, leaving)
         )
         wait = watch.wait if check.first and check.second else 0
-        if check.hold == STANDING:
+        if check.hold_off == STANDING:
             is_due = _is_over(watch, check, first, second, wait)
         else:
             is_due = _has_begun(check, wait)
@@ -120,12 +120,12 @@ def _meets_second(check: Check, row: Bytes) -> int:
 
 def _has_begun(check: Check, wait: int) -> int:
     has_begun = 0
-    if check.count <= check.limit and check.hold <= wait:
-        check.hold = wait
-    elif check.hold:
-        check.hold -= 1
+    if check.count <= check.limit and check.hold_off <= wait:
+        check.hold_off = wait
+    elif check.hold_off:
+        check.hold_off -= 1
     else:
-        check.calm = 0
+        check.evidence = 0
         check.level = check.count << _LEVEL_BITS
         check.first_wanted = check.second_wanted = wait
         has_begun = 1
@@ -140,19 +140,19 @@ def _is_over(watch: Watch, check: Check, first: int, second: int, wait: int) -> 
     """
     unit = 2 * watch.recent
     level = check.level >> _LEVEL_BITS
-    calm = check.calm + check.mean + (level if level > check.limit else check.limit)
+    evidence = check.evidence + check.mean + (level if level > check.limit else check.limit)
     if first & second:
-        calm -= unit
+        evidence -= unit
     elif first:
         check.first_wanted -= int(check.first_wanted != 0)
     elif second:
         check.second_wanted -= int(check.second_wanted != 0)
-    if calm <= 0:
-        calm = 0
+    if evidence <= 0:
+        evidence = 0
         check.level += check.count - level
         check.first_wanted = check.second_wanted = wait
-    if calm < check.patience * unit:
-        check.calm = calm
+    if evidence < check.threshold * unit:
+        check.evidence = evidence
         return False
-    check.calm = check.patience * unit
+    check.evidence = check.threshold * unit
     return int(check.first_wanted | check.second_wanted == 0)

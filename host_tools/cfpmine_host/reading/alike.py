@@ -13,12 +13,11 @@ from pathlib import Path
 
 from cfpmine_host.errors import InputError
 from cfpmine_host.reading import Data, open_source
+from cfpmine_host.reading.captures import MANY_VALUES
 from cfpmine_host.reading.levels import READING, Levels
 from cfpmine_host.reading.options import Options
 from cfpmine_host.reading.source import Source
 from cfpmine_host.reading.text import folded, listed
-
-_MANY_VALUES = 20
 
 
 class _ForHealthy(Options):
@@ -47,7 +46,7 @@ class _Survey:
 
 
 def _vary(values: list[str]) -> bool:
-    return len(values) > _MANY_VALUES or not all(float(value).is_integer() for value in values)
+    return len(values) > MANY_VALUES or not all(float(value).is_integer() for value in values)
 
 
 @contextmanager

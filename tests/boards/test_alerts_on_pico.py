@@ -1,0 +1,68 @@
+"""Alerts on an emulated Pico: from a baseline that the host learnt, and from its own window."""
+
+from cfpmine_host import reading
+from cfpmine_host.baseline import PATH_ON_BOARD, learn_baseline
+from cfpmine_host.device import open_unix_port
+from cfpmine_host.protocol import Alert
+from sensor_streams import of_type, on_wire, settle, simulated
+
+HEALTHY_ROWS = 400
+
+
+def alerts_among(messages):
+    return [message.fields for message in messages if isinstance(message, Alert)]
+
+
+def assert_same(found, expected):
+    """A Pico's floats have single precision."""
+
+    def rounded(alert):
+        shares = [round(share, 4) for share in [alert.get("share", 0), *alert.get("usual", ())]]
+        return alert["state"], alert["change"], alert["items"], alert["at"], shares
+
+    assert list(map(rounded, found)) == list(map(rounded, expected))
+
+
+def test_raw_readings_raise_the_hosts_alerts(boot_flashed, streams, tmp_path):
+    log = streams.with_name("faults") / "valve_12.csv"
+    header, *rows = log.read_text().splitlines(keepends=True)
+    healthy, run = tmp_path / "healthy.csv", tmp_path / "run.csv"
+    healthy.write_text(header + "".join(rows[:HEALTHY_ROWS]))
+    run.write_text(header + "".join(rows[HEALTHY_ROWS:]))
+    baseline = learn_baseline(healthy, reading.Options(ignore="anomaly,changepoint"))
+    with reading.open_source(run, baseline.options) as source, open_unix_port({}) as host:
+        baseline.send(host, source)
+        host.send(b"".join(source.blocks()))
+        expected = alerts_among(host.command(""))
+    with reading.open_source(run, baseline.options, raw=True) as source:
+        raw = b"".join(source.blocks())
+
+    settings = baseline.settings | {"input": "readings", "algorithm": "window"}
+    pico = boot_flashed("pico", {PATH_ON_BOARD: baseline.file}, **settings)
+    with pico.connect() as device:
+        pico.feed(raw)
+        said, status = settle(pico, device)
+    assert (status["last"], status["lost"], status["unreadable"]) == (source.length, 0, 0)
+    assert status["memory"] >= 96 * 1024 and "warning" not in status
+    assert len(expected) >= 2
+    assert_same(alerts_among(said), expected)
+
+
+def test_a_running_board_learns_from_its_window(boot_flashed):
+    healthy = on_wire(simulated(200, sensors=24))
+    faulty = on_wire((*names, "leak") for names in simulated(30, sensors=24))
+    with open_unix_port({"algorithm": "window"}) as host:
+        host.send(healthy)
+        [learnt] = of_type(host.command("!baseline"), "baseline")
+        host.send(faulty)
+        expected = alerts_among(host.command(""))
+
+    pico = boot_flashed("pico", algorithm="window")
+    with pico.connect() as device:
+        pico.feed(healthy)
+        settle(pico, device)
+        assert of_type(device.command("!baseline"), "baseline") == [learnt]
+        pico.feed(faulty)
+        said, status = settle(pico, device)
+    assert [alert["items"] for alert in expected] == [["leak"]] and status["held"] == 200
+    assert_same(alerts_among(said), expected)
