@@ -30,7 +30,7 @@ class Events:
     """The stream's position, and what happened where."""
 
     def __init__(self, listener: "Listener | None") -> None:
-        self._listener = listener
+        self.listener = listener  # A miner's Watch, if it has one, puts itself in its place.
         self._slots: list[list[Any]] = [[0] * 6 for _ in range(_SLOTS if listener else 0)]
         self._first = self.waiting = 0
         self.rewind()
@@ -48,7 +48,7 @@ class Events:
         return self._laps * _LAP + self._place
 
     def note(self, kind: tuple[str, ...], a: str, b: object = 0, c: object = 0) -> None:
-        if self._listener:
+        if self.listener:
             slot = self._slots[(self._first + self.waiting) % _SLOTS]
             slot[0], slot[1], slot[2] = self._laps, self._place, kind
             slot[3], slot[4], slot[5] = a, b, c
@@ -58,12 +58,12 @@ class Events:
                 self._first = (self._first + 1) % _SLOTS
 
     def deliver(self) -> None:
-        while self.waiting and self._listener:
+        while self.waiting and self.listener:
             slot = self._slots[self._first]
             self._first = (self._first + 1) % _SLOTS
             self.waiting -= 1
             try:
-                self._listener(_as_dict(slot))
+                self.listener(_as_dict(slot))
             except MemoryError:
                 self._first = (self._first - 1) % _SLOTS
                 self.waiting += 1

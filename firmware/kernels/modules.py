@@ -138,7 +138,7 @@ ALERTS = Module(
         "CHECK_SIZE": table.Check.SIZE,
         "NAME": _descriptor(table.Name),
         "NAME_SIZE": table.Name.SIZE,
-        **_named(table, "STRANGERS NAME_BUCKETS STANDING"),
+        **_named(table, "UNLISTED NAME_BUCKETS STANDING"),
     },
     CORE,
 )

@@ -116,7 +116,7 @@ def test_readings_are_the_same_to_the_byte_in_both_forms(monkeypatch):
 
 
 def life_with_alerts():
-    """A baseline is learnt. Then a pairing breaks, among more strangers than there is room for."""
+    """A baseline is learnt. Then a pairing breaks, among more new items than there is room for."""
     random.seed(1)
     said = []
     miner = Miner(64, 30_000, said.append, algorithm="window", recent=8)
@@ -130,7 +130,8 @@ def life_with_alerts():
 def test_alerts_are_the_same_to_the_byte_in_both_forms(monkeypatch):
     expanded = life_with_alerts()
     use_the_source(monkeypatch)
-    monkeypatch.setattr("cfpmine.alerts.table.load_kernels", unexpanded)
+    for module in ("learning", "table"):
+        monkeypatch.setattr(f"cfpmine.alerts.{module}.load_kernels", unexpanded)
     assert life_with_alerts() == expanded
     assert [each["state"] for each in expanded[:-1] if "state" in each] == ["raised", "cleared"]
 

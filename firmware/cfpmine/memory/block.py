@@ -116,8 +116,7 @@ def _kernels_for(limits: "Limits") -> "Any":
         names.append("levels")
     if limits.input == "readings":
         names.append("readings")
-    form = "wide_" if limits.is_wide else "narrow_"
-    return load_kernels(*(form + name for name in names))
+    return load_kernels(*(limits.form + name for name in names))
 
 
 def _log(count: int) -> int:

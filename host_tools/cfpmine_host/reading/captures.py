@@ -21,7 +21,7 @@ from cfpmine_host.translator import Translator
 Numbers = dict[str, list[float]]  # by sensor
 
 _SAMPLE_BLOCKS = 16
-_MANY_VALUES = 20
+MANY_VALUES = 20
 _FIELD = re.compile(rf"(?<!\S)(\S+)=({READING.pattern})(?!\S)", re.ASCII)
 _REFUSED = re.compile("(?m)^(!.*|.*[\x00-\x09\x0b-\x1f\x7f-\x9f\udc80-\udcff].*)")
 
@@ -33,7 +33,7 @@ def read_lines(files: list[File], options: Options, source: Source, raw: bool) -
         file = source.scratch.spool(chain.from_iterable(map(tidy_blocks, files)))
     first = _numbers([file.opening()[:8192].rpartition(b"\n")[0]])
     decimals = [name for name, some in first.items() if not all(map(float.is_integer, some))]
-    varied = [name for name, some in first.items() if len(set(some)) > _MANY_VALUES]
+    varied = [name for name, some in first.items() if len(set(some)) > MANY_VALUES]
     wanted = [name for name in decimals if name in varied and not options.kind]
     if (raw or wanted or options.level) and not file.live:
         numbers = _numbers(_sample(tidy_blocks(file)))
@@ -134,7 +134,7 @@ def _numbers(blocks: Iterable[bytes]) -> Numbers:
 
 def _counts_up(values: list[float]) -> bool:
     steps = [later - earlier for earlier, later in pairwise(values)]
-    return len(values) > _MANY_VALUES and steps.count(1) * 10 >= len(steps) * 9
+    return len(values) > MANY_VALUES and steps.count(1) * 10 >= len(steps) * 9
 
 
 def _without_refused(block: bytes) -> bytes:
