@@ -8,9 +8,12 @@ This relies on one rule, which it checks: no two modules that are joined define 
 """
 
 import ast
+import re
 from collections.abc import Iterator
+from copy import deepcopy
 from importlib.util import resolve_name
 from pathlib import Path
+from typing import cast
 
 from cfpmine_host.flashing.names import shorten_names
 
@@ -33,6 +36,7 @@ def link(sources: dict[str, Path]) -> dict[str, str]:
         tree = _Imports(homes, home).visit(trees[name])
         joined.setdefault(home, []).extend(tree.body)
     modules = {home: ast.Module(body, []) for home, body in joined.items()}
+    _copy_numbers(modules)
     imported = {name for tree in modules.values() for name in _names_from_outside(tree)}
     for home, tree in modules.items():
         _check_names(home, tree)
@@ -149,6 +153,28 @@ def _check_names(home: str, tree: ast.Module) -> None:
                 if name in defined:
                     raise ValueError(f"two modules that are joined into {home} define {name}")
                 defined.add(name)
+
+
+def _copy_numbers(modules: dict[str, ast.Module]) -> None:
+    """A module gets its own const() of a number that it imports, so neither keeps the name."""
+    numbers: dict[tuple[str | None, str], ast.Assign] = {}
+    for home, tree in modules.items():
+        for statement in tree.body:
+            match statement:
+                case ast.Assign(targets=[ast.Name(id=name)], value=value) if name.isupper():
+                    if re.fullmatch(r"(const)?[\d()<>*+ -]+", text := ast.unparse(value)):
+                        copy = ast.parse(f"{name} = const({text.removeprefix('const')})")
+                        numbers[home, name] = cast(ast.Assign, copy.body[0])
+    for tree in modules.values():
+        copied = set()
+        for statement in tree.body[:]:
+            match statement:
+                case ast.ImportFrom(module, [ast.alias(name, None)]) if (module, name) in numbers:
+                    at = tree.body.index(statement)
+                    tree.body[at : at + 1] = [deepcopy(numbers[module, name])] * (
+                        name not in copied
+                    )
+                    copied.add(name)
 
 
 def _hide_constants(tree: ast.Module, imported: set[str]) -> None:
