@@ -50,9 +50,22 @@ class EmulatedPico(EmulatedBoard):
 
     def feed(self, data, baud=115_200):
         """Send `data` into UART1 back to back, at ten bits a byte of emulated time."""
-        self._ask(send=base64.b64encode(data).decode(), baud=baud)
-        while self._ask()["unsent"]:
+        self.begin_feeding(data, baud)
+        while self.unsent:
             time.sleep(0.05)
+
+    def begin_feeding(self, data, baud=115_200, period=0):
+        """As feed, but it returns at once, and lines start `period` seconds apart."""
+        self._ask(send=base64.b64encode(data).decode(), baud=baud, period=period)
+
+    @property
+    def unsent(self):
+        """The bytes that have yet to go down the wire."""
+        return self._ask()["unsent"]
+
+    def cut_power(self):
+        """Restart at once, with nothing left but the flash."""
+        self._ask(cut=True)
 
     def wait(self, seconds):
         """Let that much emulated time pass."""

@@ -13,7 +13,7 @@ const PROGRAM_NANOS_A_BYTE = 0.4e6 / 256;
 const USB_PACKET_MICROS = 55; // 64 bytes at full speed
 
 const bootrom = new Uint8Array(readFileSync(process.argv[2])).buffer;
-const wire = { bytes: Buffer.alloc(0), byteNanos: 0, sent: 0 };
+const wire = { bytes: Buffer.alloc(0), byteNanos: 0, lineNanos: 0, sent: 0 };
 let typed = Buffer.alloc(0);
 let terminal, chip, usb, resetDue;
 let nanosBeforeReset = 0;
@@ -34,6 +34,7 @@ class StrictRP2040 extends RP2040 {
 }
 
 // rp2040js has no flash chip behind the ROM's routines, so do their work here and take their time.
+// MicroPython has turned interrupts off by then, so a UART keeps only what fits its FIFO.
 function carryOutFlashCalls({ core, flash, clock }) {
   const rom = new DataView(bootrom);
   const entries = {};
@@ -53,20 +54,29 @@ function carryOutFlashCalls({ core, flash, clock }) {
 }
 
 // Gives a UART the PL011's interrupts: transmit only after a write, receive at the FIFO's trigger
-// level, and a time-out once the wire has been quiet for 32 bits. Bytes arrive at the wire's pace.
-function connectWire(uart, clock) {
+// level, and a time-out once the wire has been quiet for 32 bits. It asks for DMA while its FIFO has
+// a byte. Bytes arrive at the wire's pace, and no line starts sooner than lineNanos after the last.
+function connectWire(uart, { clock, dma }) {
   const [DATA, TRIGGER, RECEIVED, TRANSMITTED, TIMED_OUT] = [0, 0x34, 1 << 4, 1 << 5, 1 << 6];
   const [read, write] = [uart.readUint32.bind(uart), uart.writeUint32.bind(uart)];
-  let trigger = 2 << 3;
+  const [DMA_CONTROL, LF] = [0x48, 10];
+  let [trigger, dmaControl, lineStart] = [2 << 3, 0, 0];
   const level = () => [4, 8, 16, 24, 28][(trigger >> 3) & 7];
   const signal = (raised, cleared = 0) => {
     uart.interruptStatus = (uart.interruptStatus | raised) & ~cleared;
     chip.setInterrupt(uart.irq, !!(uart.interruptStatus & uart.interruptMask));
+    if (dmaControl & 1 && !uart.rxFIFO.empty) dma.setDREQ(uart.dreq.rx);
+    else dma.clearDREQ(uart.dreq.rx);
   };
   uart.checkInterrupts = () => signal(0);
   uart.onByte = () => signal(TRANSMITTED);
-  uart.writeUint32 = (offset, value) => (offset === TRIGGER ? (trigger = value) : write(offset, value));
+  uart.writeUint32 = (offset, value) => {
+    if (offset === TRIGGER) trigger = value;
+    else if (offset === DMA_CONTROL) dmaControl = value;
+    else write(offset, value);
+  };
   uart.readUint32 = (offset) => {
+    if (offset === DMA_CONTROL) return dmaControl;
     if (offset !== DATA) return offset === TRIGGER ? trigger : read(offset);
     const byte = uart.rxFIFO.pull();
     signal(0, (uart.rxFIFO.itemCount < level() ? RECEIVED : 0) | (uart.rxFIFO.empty ? TIMED_OUT : 0));
@@ -74,10 +84,14 @@ function connectWire(uart, clock) {
   };
   const quiet = clock.createAlarm(() => uart.rxFIFO.empty || signal(TIMED_OUT));
   wire.nextByte = clock.createAlarm(() => {
-    uart.rxFIFO.push(wire.bytes[wire.sent++]);
-    if (uart.rxFIFO.itemCount === level()) signal(RECEIVED);
-    if (wire.sent < wire.bytes.length) wire.nextByte.schedule(wire.byteNanos);
-    else quiet.schedule(3.2 * wire.byteNanos);
+    if (!wire.sent || wire.bytes[wire.sent - 1] === LF) lineStart = clock.nanos;
+    const byte = wire.bytes[wire.sent++];
+    uart.rxFIFO.push(byte);
+    signal(uart.rxFIFO.itemCount === level() ? RECEIVED : 0);
+    const pause = byte === LF ? lineStart + wire.lineNanos - clock.nanos : 0;
+    const hasMore = wire.sent < wire.bytes.length;
+    if (hasMore) wire.nextByte.schedule(Math.max(pause, wire.byteNanos));
+    if (!hasMore || pause > 4 * wire.byteNanos) quiet.schedule(3.2 * wire.byteNanos);
   });
   if (wire.sent < wire.bytes.length) wire.nextByte.schedule(wire.byteNanos);
 }
@@ -99,7 +113,7 @@ function boot(flash, resetReason) {
   usb = new USBCDC(chip.usbCtrl);
   usb.onSerialData = (bytes) => terminal?.write(Buffer.from(bytes));
   carryOutFlashCalls(chip);
-  connectWire(chip.uart[1], chip.clock);
+  connectWire(chip.uart[1], chip);
 }
 
 function reset() {
@@ -132,9 +146,14 @@ function runSlice() {
 }
 
 function answer(line) {
-  const { send, baud } = JSON.parse(line);
+  const { send, baud, period, cut } = JSON.parse(line);
+  if (cut) {
+    chip.watchdog.reason = 0;
+    reset();
+  }
   if (send) {
     Object.assign(wire, { bytes: Buffer.from(send, 'base64'), byteNanos: 10e9 / baud, sent: 0 });
+    wire.lineNanos = period * 1e9;
     wire.nextByte.schedule(wire.byteNanos);
   }
   const seconds = (nanosBeforeReset + chip.clock.nanos) / 1e9;
