@@ -23,7 +23,7 @@ BAD_LINE = ("error", "bad-line", "message")
 OUT_OF_ROOM = ("error", "out-of-room", "message")
 
 _SLOTS = const(8)  # More than one shortage fills. Beyond them the oldest events go.
-_LAP = const(1 << 24)
+LAP = const(1 << 24)
 
 
 class Events:
@@ -36,21 +36,21 @@ class Events:
         self.rewind()
 
     def rewind(self) -> None:
-        self._laps = self._place = 0  # Two small ints, since a large one would allocate.
+        self.laps = self.place = 0  # Two small ints, since a large one would allocate.
 
     def advance(self, transactions: int) -> None:
-        self._place += transactions
-        if self._place >= _LAP:
-            self._place -= _LAP
-            self._laps += 1
+        self.place += transactions
+        if self.place >= LAP:
+            self.place -= LAP
+            self.laps += 1
 
     def position(self) -> int:
-        return self._laps * _LAP + self._place
+        return self.laps * LAP + self.place
 
     def note(self, kind: tuple[str, ...], a: str, b: object = 0, c: object = 0) -> None:
         if self.listener:
             slot = self._slots[(self._first + self.waiting) % _SLOTS]
-            slot[0], slot[1], slot[2] = self._laps, self._place, kind
+            slot[0], slot[1], slot[2] = self.laps, self.place, kind
             slot[3], slot[4], slot[5] = a, b, c
             if self.waiting < _SLOTS:
                 self.waiting += 1
@@ -72,7 +72,7 @@ class Events:
 
 def _as_dict(slot: "list[Any]") -> "dict[str, Any]":
     kind = slot[2]
-    event = {"type": kind[0], kind[0]: kind[1], "at": slot[0] * _LAP + slot[1]}
+    event = {"type": kind[0], kind[0]: kind[1], "at": slot[0] * LAP + slot[1]}
     for index in range(2, len(kind)):
         event[kind[index]] = slot[index + 1]
     return event

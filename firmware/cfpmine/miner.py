@@ -134,6 +134,14 @@ class Miner:
         if self._watch:
             self._watch.reset()
 
+    def save(self, file: "Any") -> None:
+        """Write a checkpoint to an open binary file."""
+        load_modules("checkpoint.", "save").save(self, file)
+
+    def load(self, file: "Any") -> None:
+        """Go on from a checkpoint. A BadCheckpoint, which is a ValueError, changes nothing."""
+        load_modules("checkpoint.", "load").load(self, file)
+
     def _listed(self, items: "Any") -> "list[object]":
         """Of a dict, a name is active if its value is true or 1. Another value joins the name."""
         if isinstance(items, (str, bytes)):

@@ -13,6 +13,7 @@ from kernels import copying, layout, outcomes
 from kernels.alerts import measuring, table, watching
 from kernels.board import seal, sifting
 from kernels.board.state import Sieve
+from kernels.checkpoint import packing, unpacking
 from kernels.layout import Frame, Itemset, Line, Memory, Node, Row
 from kernels.memory import lines, moving, nodes, rows
 from kernels.mining import (
@@ -149,6 +150,18 @@ LEARNING = Module(
     | _named(measuring, "CARRY_BITS"),
     CORE,
 )
+PACKING = Module(
+    "packing",
+    _kernels_in(packing),
+    {"PACKER": _descriptor(packing.Packer), "PACKER_SIZE": packing.Packer.SIZE}
+    | _named(packing, "FULL_BUFFER"),
+)
+UNPACKING = Module(  # These two add nothing to the core, so that a board can let them go.
+    "unpacking",
+    [*_kernels_in(unpacking), names.new_item],
+    {"UNPACKER": _descriptor(unpacking.Unpacker), "UNPACKER_SIZE": unpacking.Unpacker.SIZE}
+    | _named(unpacking, "OVERRUN"),
+)
 INBOX = Module(
     "inbox",
     _kernels_in(sifting, copying),
@@ -160,3 +173,4 @@ INBOX = Module(
 SEAL = Module("seal", _kernels_in(seal), base=INBOX, has_cells=False)
 
 MODULES = [CORE, TREE, SEARCH, COVER, LEVELS, READINGS, ALERTS, LEARNING, INBOX, SEAL]
+MODULES += [PACKING, UNPACKING]

@@ -10,7 +10,7 @@ from cfpmine_host.verifier import check_own_window
 from emulated_board import PATIENCE
 from sensor_streams import of_type, on_wire, settle, simulated, verified_reports
 
-BUDGETS = {"pico": 128 * 1024, "esp32": 48 * 1024, "esp32c3": 64 * 1024}
+BUDGETS = {"pico": 120 * 1024, "esp32": 48 * 1024, "esp32c3": 64 * 1024}
 ITEMS = [f"i{number}" for number in range(30)]
 # Each line has all of the items but one, which makes a billion closed itemsets.
 BILLION = [tuple(item for item in ITEMS if item != absent) for absent in ITEMS]

@@ -72,7 +72,7 @@ class Others(ConsoleTest):
 
     def test_help_names_every_command(self):
         names = {word for word in self.ask("!help")["commands"].split() if word[0] == "!"}
-        expected = "!report !stop !support !status !adjust !reset !set !try !reload !sync"
+        expected = "!report !stop !support !status !adjust !reset !set !try !reload !save !sync"
         expected += " !baseline !mqtt"
         self.assertEqual(names, set(expected.split()))
 

@@ -55,7 +55,7 @@ class Changing(SettingsTest):
         uart = self.uart
         self.type(b"a\n!set support=2 window=100 baud=9600\n")
         self.assertEqual((self.window(), uart.open, self.uart.baud), (["a"], False, 9600))
-        self.ask("!set window=50")
+        self.ask("!set window=50 save=0")
         self.assertEqual(self.window(), [])
 
     def test_lines_sent_behind_a_change_meet_its_limits(self):

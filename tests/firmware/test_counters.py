@@ -28,7 +28,7 @@ class Counters(unittest.TestCase):
             miner = Miner(10, 8192)
             start = (1 << bits) - 100
             # Through text, since on a board a big int's quotient is a big int however small.
-            miner._log._laps, miner._log._place = (int(str(n)) for n in divmod(start, 1 << 24))
+            miner._log.laps, miner._log.place = (int(str(n)) for n in divmod(start, 1 << 24))
             miner._engine._passed = miner._room.collections = (1 << 29) - 2
             feed_without_allocating(miner, TEXT)
             report = miner.report()

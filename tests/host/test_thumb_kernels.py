@@ -11,6 +11,7 @@ from cfpmine_host.expander.modules import GENERATED
 from cortex_m0 import DATA, as_built_and_tightened
 from fake_board import Board, sealed
 from oracle import as_text
+from test_checkpoints import CALM, DENSE, fed, loaded, saved
 from test_kernel_source import life, life_with_alerts, life_with_readings
 
 SOURCES = [path for path in sorted(GENERATED.glob("*.py")) if not path.name.startswith("wide_")]
@@ -63,6 +64,8 @@ def live_a_varied_life():
     life("window", 8000, 14)
     life_with_readings()
     life_with_alerts()
+    loaded(saved(fed(DENSE + CALM, 45, 5000)), 40, 4500)
+    loaded(saved(fed(DENSE, 45, 5000)), 45, 5000)
     miner = Miner(100, 6000, algorithm="window")
     with pytest.raises(OutOfRoom):
         miner.feed(as_text([f"{line}-{item}" for item in range(20)] for line in range(30)))

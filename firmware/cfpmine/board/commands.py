@@ -17,7 +17,7 @@ _UNKNOWN = const("not understood; try !help")
 _HELP = const(
     "!report [SUPPORT exact approximate window top=K summary=K min_size=N containing=NAME] "
     "!stop !support NAME... !status !adjust !reset !set [KEY=VALUE...] !try KEY=VALUE... "
-    "!reload !sync N !baseline [off show alerts] !mqtt"
+    "!reload !save !sync N !baseline [off show alerts] !mqtt"
 )
 
 

@@ -35,7 +35,7 @@ class Inbox:
         # A line that came in one chunk with a command is never cut by the limit before it.
         longest = max(size + self._kernels.SEAL_LENGTH, len(self.chunk)) + 1
         if longest != self.longest:
-            self._move_to(bytearray(max(longest, self.sieve.end) + 2 * len(self.chunk)))
+            self.move_to(bytearray(max(longest, self.sieve.end) + 2 * len(self.chunk)))
             self.longest = longest
 
     def ready(self) -> int:
@@ -45,7 +45,7 @@ class Inbox:
         # cannot wait for that.
         is_due = self.start == sieve.ready or 2 * self.start >= sieve.end or not self.has_room()
         if self.start and is_due:
-            self._move_to(self.data)
+            self.move_to(self.data)
         return sieve.ready
 
     def has_room(self) -> bool:
@@ -64,7 +64,7 @@ class Inbox:
     def spoil(self) -> None:
         self._kernels.spoil(self._address)
 
-    def _move_to(self, data: "Any") -> None:
+    def move_to(self, data: "Any") -> None:
         sieve = self.sieve
         self._kernels.copy_bytes(0, self.start, sieve.end, self.data, data)
         sieve.end -= self.start

@@ -28,7 +28,8 @@ class Link(Inbox):
         if values["checked"]:
             load_kernels("seal")
             self.sieve.is_checked = True
-        self._rts = values["rts"] >= 0  # The sender waits for us, so nothing is ever lost.
+        self.has_rts = values["rts"] >= 0  # The sender waits for us, so nothing is ever lost.
+        self.number: int = values["uart"]
         self._full: int = values["rxbuf"] - _NEARLY
         if self.uart.any():  # We have come in on the middle of a line.
             self.spoil()
@@ -40,7 +41,7 @@ class Link(Inbox):
 
     def is_filling(self) -> bool:
         """Whether lines will soon be lost, unless the miner takes some."""
-        return not self._rts and not self.has_room() and self.uart.any() >= self._full // 4
+        return not self.has_rts and not self.has_room() and self.uart.any() >= self._full // 4
 
     def drain(self, at_once: bool = False) -> None:
         """Take what has arrived, as far as there is room.
@@ -50,7 +51,7 @@ class Link(Inbox):
         size = self.uart.any()
         if not at_once and size < self._full // 8:
             return
-        if self._rts:
+        if self.has_rts:
             self._read(size, size)
         elif size < self._full:
             # Lines that we drop are counted exactly, so drop some before the driver has to.
@@ -62,7 +63,7 @@ class Link(Inbox):
     def drop_after_gap(self, safe: int = _FIFO) -> None:
         """The UART was deaf for a while. Drop what has arrived, unless it is under `safe` bytes."""
         size = self.uart.any()
-        if size >= safe and not self._rts:
+        if size >= safe and not self.has_rts:
             self._read(size, 0, False)
             self.spoil()
 

@@ -26,7 +26,7 @@ _BAUD_A_BYTE = const(110)
 _FAST_RXBUF = const(8192)
 
 # The module of each service, by the name of the setting that turns it on and of its command.
-SERVICES = {"baseline": "alerting", "mqtt": "mqtt"}
+SERVICES = {"save": "saving", "baseline": "alerting", "mqtt": "mqtt"}
 
 WIRING: "Values" = {
     "uart": -1,
@@ -46,6 +46,7 @@ DEFAULTS: "Values" = dict(
     every=0,
     period=0,
     step=0,
+    save=300,
     watchdog=0,
     mqtt="",
     wifi="",
@@ -62,14 +63,20 @@ _RANGES = {
     "watchdog": (0, 1),
     "period": (0.01, _LONGEST_SECONDS),
     "step": (0.01, _LONGEST_SECONDS),
+    "save": (0, _LONGEST_SECONDS),
 }
 
 
 def number(name: str, text: str) -> "Any":
-    """The value of a numeric setting or option. A whole number may end in k, for 1,024."""
+    """The value of a numeric setting or option. A whole number may end in k, for 1,024.
+
+    Seconds may be given with a unit, as 5m is.
+    """
     low, high = _RANGES.get(name, (0, LARGEST_SMALL))
     try:
-        if name in ("epsilon", "period", "step"):
+        if high == _LONGEST_SECONDS and (unit := "smhd".find(text[-1:])) >= 0:
+            value = float(text[:-1]) * (1, 60, 3600, 86400)[unit]
+        elif high == _LONGEST_SECONDS or name == "epsilon":
             value = float(text)
         else:
             value = int(text[:-1]) * 1024 if text[-1:] == "k" else int(text)

@@ -28,6 +28,7 @@ class Station:
     own: "Values"  # The user's settings that are in force,
     values: "Values"  # and the same with the defaults under them.
     until_report: int  # In transactions, or 0 for never.
+    is_closed = False
 
     def __init__(self, console: "Console", store: "Store") -> None:
         self.store = store
@@ -35,12 +36,12 @@ class Station:
         self._console = console
         self._foothold = prepare_heap(store.in_force(store.saved))
         self.services: list[Service] = []
-        self._lost = 0
+        self.lost = 0
         self._watchdog: Any = None
         console.attend = self.attend
         # What the link and the miner were made with. Each is made anew only when that changes.
         self._wiring: list[int] | None = None
-        self._mining: Values | None = None
+        self.mining: Values | None = None
         self.fall_back(store.saved)
 
     def attend(self) -> bool:
@@ -75,27 +76,22 @@ class Station:
         if link and (lines := link.sieve.lost):
             self.announce({"type": "event", "event": "lost", "lines": lines})
             link.sieve.lost -= lines  # Sending drains the link, which may have lost more.
-            self._lost += lines
-        return self._lost
+            self.lost += lines
+        return self.lost
 
     def write_flash(self, write: "Callable[[], object]") -> None:
-        """Call `write`, during which an RP2040 is deaf, and join no two half lines across it."""
-        if self.link:
-            self.link.drain(True)
-        try:
-            write()
-        finally:
-            if self.link:
-                self.link.drop_after_gap()
+        """Call `write`, during which an RP2040's UART driver is deaf."""
+        self.service("save").write_flash(write)  # type: ignore[attr-defined]
 
     def reset(self) -> None:
         self.count_lost()
         self.miner.reset()
-        self._lost = 0
+        self.lost = 0
         self._build(self.own)  # For the timers.
         self.announce({"type": "event", "event": "reset"})
 
     def close(self) -> None:
+        self.is_closed = True
         self._stop_services()
         self._watch(False)
         self._close_link()
@@ -131,11 +127,13 @@ class Station:
 
         # The budget needs one piece of heap, so all that is replaced goes first. The UART's
         # driver precedes the miner, for on an ESP32 the growing heap would take its memory.
-        if keywords != self._mining:
+        if keywords != self.mining:
             self._drop_miner()
         if wiring != self._wiring:
             self._close_link()
         gc.collect()
+        if self.store.path:  # First, so that the others find the miner restored.
+            self.service("save")
         for name in SERVICES:
             if values[name]:
                 self.service(name)
@@ -143,11 +141,11 @@ class Station:
         if values["uart"] >= 0 and not self.link:
             self.link = Link(values)
         self._wiring = wiring
-        is_new_miner = not self._mining
+        is_new_miner = not self.mining
         if is_new_miner:
             self.miner = Miner(on_event=self.announce, **keywords)
             self.miner.on_wait = self._console.attend
-            self._mining, self._lost = keywords, 0
+            self.mining, self.lost = keywords, 0
         if self.link:
             self.link.reserve(max_line)
         self._start(own, values, is_new_miner)
@@ -166,10 +164,10 @@ class Station:
     def _check(self, values: "Values", keywords: "Values") -> int:
         """Returns the longest line. It may load code, for which the old miner may have to go."""
         try:
-            if not (self._mining and must_load_alone(self._mining, keywords)):
+            if not (self.mining and must_load_alone(self.mining, keywords)):
                 return check_settings(support=values["support"], **keywords).max_line
         except MemoryError:
-            if not self._mining:
+            if not self.mining:
                 raise
         self._drop_miner()
         return self._check(values, keywords)
@@ -177,10 +175,10 @@ class Station:
     def _drop_miner(self) -> None:
         self._stop_services()
         # MicroPython's `del` would not free it.
-        self.miner = self._mining = None  # type: ignore[assignment]
+        self.miner = self.mining = None  # type: ignore[assignment]
 
     def _stop_services(self) -> None:
-        for service in self.services if self._mining else ():
+        for service in self.services if self.mining else ():
             service.stop()
 
     def _close_link(self) -> None:

@@ -1,6 +1,7 @@
 """The loop in a process, whose console is standard input and output. No board needs this."""
 
 import gc
+import os
 import select
 import sys
 
@@ -70,13 +71,30 @@ class Pipe:
         """A process has heap to spare, so commands need not wait for a collection."""
 
 
+def _store(words: "list[str]") -> Store:
+    """The folder `state` takes the place of a board's flash. Without it, nothing is stored."""
+    settings = pairs(words)
+    folder = settings.pop("state", None) or None
+    if not folder and settings.setdefault("save", "0") != "0":
+        raise ValueError("save needs state=FOLDER")
+    store = Store(folder)
+    store.defaults = changed(store.defaults, settings)
+    try:
+        os.stat(folder or ".")
+    except OSError:
+        os.mkdir(folder or ".")
+    return store
+
+
 def main() -> None:
     """Run to the end of input, with the settings that the arguments give as KEY=VALUE."""
     store = Store(None)
     try:
-        store.defaults = changed(store.defaults, pairs(sys.argv[1:]))
+        store = _store(sys.argv[1:])
     except ValueError as error:
         store.fault = str(error)
+    except OSError as error:
+        store.fault = f"the state folder cannot be made: {error}"
     try:
         pipe = Pipe()
         loop = Loop(pipe, store)
@@ -84,6 +102,8 @@ def main() -> None:
             sys.exit(2)
         while loop.poll(IDLE_MS) or not pipe.has_ended:
             pass
+        for service in loop.station.services:  # The miner is at rest, and about to go.
+            service.stop()
     except KeyboardInterrupt:
         pass
     except OSError:  # The reader has gone.

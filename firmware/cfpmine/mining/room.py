@@ -44,7 +44,7 @@ class Room:
         self.regions.clear(limits.window if rules.holds_window() else 1, rules.holds_window())
         mode = kernels.CFP_MINE if rules.state == governor.CFP_MINE else kernels.NO_TREE
         self.tree.restart(kernels.LC_CLOSTREAM if rules.is_lossy() else mode)
-        self._spread()
+        self.spread()
 
     def algorithm(self) -> str:
         if self.governor.is_lossy():
@@ -83,7 +83,7 @@ class Room:
             size = min(max(size, self.regions.used() * 17 // 16 & -4), before)
             self.regions.partition(size)
         block.resize(size)
-        self._spread()
+        self.spread()
         if block.size != before:
             self._log.note(events.RESIZE, "heap", before, block.size)
         if block.size > before:
@@ -102,7 +102,7 @@ class Room:
         self.regions.pack()
         self.wait()
 
-    def _spread(self) -> None:
+    def spread(self) -> None:
         """Pack and partition, giving something up only if the regions would overlap.
 
         They would if the latest line took the room kept for the next, or a new ring is too large.
@@ -136,7 +136,7 @@ class Room:
             # undoes its progress, so this is done only once for each addition.
             self.tree.prune(self.tree.error())
             self._has_adjusted = True
-        self._spread()
+        self.spread()
         before = state.node_count
         if before:
             self.tree.adjust(self._wait)
@@ -168,7 +168,7 @@ class Room:
         elif action == governor.EVICT:
             self.tree.evict()
         elif action == governor.DROP_WINDOW:
-            self._empty_ring(1)
+            self.empty_ring(1)
             if before != governor.REFILLING:
                 self._log.note(events.WINDOW, reason, False, held)
         elif action == governor.DROP_TREE:
@@ -178,7 +178,7 @@ class Room:
             self._kernels.shorten_window(self._block.address, held * 7 // 8)
             self.out_of_room = True
 
-    def _empty_ring(self, slots: int) -> None:
+    def empty_ring(self, slots: int) -> None:
         self._kernels.shorten_window(self._block.address, 0)
         self.regions.slots, self.regions.is_searched = slots, slots > 1
 
@@ -194,7 +194,7 @@ class Room:
         was_held = rules.holds_window()
         action = rules.on_retry()
         if action == governor.REFILL_WINDOW:
-            self._empty_ring(self._limits.window)
+            self.empty_ring(self._limits.window)
             self.make()
         elif action == governor.REBUILD_TREE:
             if not was_held:

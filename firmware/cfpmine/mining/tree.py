@@ -21,7 +21,7 @@ class Tree:
         self._block = block
         self._kernels = block.kernels
         self._epsilon = epsilon
-        self._begin_span(0)
+        self.begin_span(0)
 
     def is_lossy(self) -> bool:
         return bool(self._block.state.mode == self._kernels.LC_CLOSTREAM)
@@ -51,7 +51,7 @@ class Tree:
         kernels, state = self._kernels, self._block.state
         kernels.begin_lossy(self._block.address)
         state.mode, state.count_unit = kernels.LC_CLOSTREAM, kernels.LOSSY_UNIT
-        self._begin_span(state.held)
+        self.begin_span(state.held)
 
     def settle(self) -> None:
         """Bring every count up to date."""
@@ -59,7 +59,7 @@ class Tree:
 
     # LC-CloStream
 
-    def _begin_span(self, span: int) -> None:
+    def begin_span(self, span: int) -> None:
         self.span = 0
         self._allowed = self._millionths = 0  # ε × span, its whole part and its fraction.
         while self.span < span:

@@ -9,13 +9,13 @@ from kernels.mining.tree import pruning_pass
 from kernels.records import kernel
 from kernels.sequences import all_lines, all_rows
 
-_FIRST_CODE = 1  # Codes start here, so that a closed node's value is never 0.
+FIRST_CODE = 1  # Codes start here, so that a closed node's value is never 0.
 _EXACT_CODES = 16
 
 
 def delta_of(memory: Memory, code: int) -> int:
     """δ is kept exactly up to 16, and beyond that is rounded up by at most an eighth."""
-    code -= _FIRST_CODE
+    code -= FIRST_CODE
     delta = code if code < _EXACT_CODES else (code & 7 | 8) << (code >> 3) - 1
     return delta if delta < memory.error else memory.error
 
@@ -28,12 +28,12 @@ def code_of(node: Node) -> int:
 def begin_lossy(memory: Memory) -> None:
     """Turn CFP-Mine's settled tree into LC-CloStream's table, in place: f is the count, δ is 0."""
     memory.error = 0
-    memory.error_code = _FIRST_CODE
+    memory.error_code = FIRST_CODE
     link = memory.first_link
     while link != memory.end_link:
         node = memory.node(link)
         if node.value:
-            node.value = node.count << DELTA_BITS | _FIRST_CODE
+            node.value = node.count << DELTA_BITS | FIRST_CODE
         link += 1
 
 

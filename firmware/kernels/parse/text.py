@@ -127,14 +127,14 @@ def _read_names(memory: Memory, draft: Line, at: Bytes, syntax: Syntax) -> tuple
             item = new_item(memory, at - name, name)
             if item < 0:
                 return -item, at
-        _add_to_draft(memory, draft, item)
+        add_to_draft(memory, draft, item)
         if memory.draft_count > memory.max_items:
             return MANY_ITEMS, at
         at = _skip_separators(at, syntax)
     return DONE, at
 
 
-def _add_to_draft(memory: Memory, draft: Line, item: int) -> None:
+def add_to_draft(memory: Memory, draft: Line, item: int) -> None:
     """An item counts once. The mask shows a repeat of one that has a bit, and a mark of another."""
     row = memory.row(item)
     bit = row.bit

@@ -23,7 +23,7 @@ from cfpmine_host.flashing.ports import find_port, raw_repl, start_firmware
 from cfpmine_host.protocol import InForce
 
 _COMMAND_WIDTH = 500  # Every board takes a command of 1,024 bytes.
-_IN_SECONDS = ("period", "step")
+_IN_SECONDS = ("period", "step", "save")
 _IN_STEPS = ("window", "every")
 _WITH_A_TIME_UNIT = re.compile(r"[smnhdw]$", re.IGNORECASE)
 

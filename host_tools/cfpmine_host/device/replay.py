@@ -16,7 +16,7 @@ _SERVICES_OFF = {"baseline": 0, "mqtt": "", "save": 0}  # Earlier firmware has n
 def board_for_replay(
     url: str, timeout: float, settings: Settings, warn: Callable[[str], None]
 ) -> Iterator[Device]:
-    """Afterwards the board starts afresh, on its sensors and its stored settings."""
+    """Afterwards the board goes on with its window, its sensors and its stored settings."""
     with open_port(url, timeout) as board:
         known = board.settings().fields
         off = {key: value for key, value in _SERVICES_OFF.items() if key in known}

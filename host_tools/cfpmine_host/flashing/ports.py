@@ -19,6 +19,7 @@ from cfpmine_host.output.words import printable
 _INTERRUPT_TRIES = 4  # opening its port restarts an ESP32, which then misses the first Ctrl-C
 _BOOT_TIMEOUTS = 3  # a boot may take this many, as a boot.py may be joining a network
 _STARTED = b'"event":"start"'
+_SYNCED = b'"type":"sync"'
 _PROMPT = b'Type "help()"'
 
 _BUSY = "is busy. Close the program that has it open (Thonny, a terminal, `cfpmine watch`)."
@@ -56,6 +57,7 @@ def raw_repl(port: str, board: Board, timeout: float) -> Iterator[SerialTranspor
     repl.exec_raw = partial(repl.exec_raw, timeout=timeout)  # its file calls take no time-out
     try:
         with redirect_stdout(io.StringIO()):  # mpremote prints what it failed to understand
+            _keep_window(repl, timeout / 2)
             _interrupt(repl, board, timeout)
             repl.enter_raw_repl(timeout_overall=_BOOT_TIMEOUTS * timeout)
         yield repl
@@ -102,6 +104,14 @@ def _open(port: str, timeout: float) -> SerialTransport:
         fault = _PORT_FAULTS.get(getattr(error, "errno", 0), f"cannot be opened: {error}")
         raise DeviceError(f"{port} {fault}") from error
     raise DeviceError(f"{port} {_BUSY}")
+
+
+def _keep_window(repl: SerialTransport, timeout: float) -> None:
+    """Trying `save=0` has the firmware write a last checkpoint. Anything else only refuses it."""
+    repl.serial.write(b"\r!stop\r!try uart=-1\r!try save=0\r!sync\r")
+    said, deadline = b"", time.monotonic() + timeout
+    while not (_SYNCED in said or b">>> " in said) and time.monotonic() < deadline:
+        said = repl.read_until(1, b"\n", timeout_overall=timeout)
 
 
 def _interrupt(repl: SerialTransport, board: Board, timeout: float) -> None:

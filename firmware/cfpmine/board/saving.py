@@ -1,0 +1,186 @@
+"""When a board writes and reads its checkpoint.
+
+Every board loads this, so it only decides. The work is in storing.py and restoring.py. A board
+loads one of those for each piece of work, and then lets it go with all that it imported.
+"""
+
+import gc
+import os
+import sys
+
+from micropython import const
+
+from ..limits import ON_BOARD
+from ..memory.loading import load_modules
+from . import hardware
+from .hardware import Timer
+from .service import Service
+from .settings import DEFAULTS
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from .console import Console
+    from .settings import Values
+    from .station import Station
+
+_LISTENING_MS = const(30)
+_LOADING_MS = const(300)
+_PUT_OFF = const("a checkpoint could not be written without risk to sensor lines")
+
+# The modules that come and go. An ESP32 never frees machine code, so it keeps the last two.
+_PASSING = const(
+    "checkpoint.save checkpoint.load checkpoint.checking checkpoint board.storing board.restoring "
+    "board.reception generated.narrow_packing generated.narrow_unpacking"
+)
+
+
+class Saving(Service):
+    def __init__(self, console: "Console", station: "Station") -> None:
+        Service.__init__(self, console, station)
+        self.path = station.store.path[: -len("json")] + "checkpoint"
+        self.seconds = -1  # The `save` setting, or -1 until the first start.
+        self.saved_at = -1  # The position in the checkpoint, or -1 if the miner is not to be saved.
+        self.gaps: list[int] = []  # The transactions after which the board was off.
+        self.bearable_seconds = 0  # Between saves of the latest size, for the sake of the flash.
+        self.is_refused = False  # Whether the file is one that could not be loaded.
+        self._is_handed_over = False  # Whether the file is of the miner that has only just gone.
+        self._is_suspended = False  # Whether `!try save=0` has put the file out of reach.
+        self._news: Values | None = None  # What a start has to say. It follows the `start` event.
+        self._timer = Timer(0)
+        # A module's names stay in the heap for good. Later they would split the miner's place.
+        for work, kernels in (("storing", "packing"), ("restoring", "unpacking")) * ON_BOARD:
+            passing = _absent()
+            load_modules("", "board." + work, "generated.narrow_" + kernels)
+            _let_go(passing)
+
+    def start(self, is_new_miner: bool) -> None:
+        station, before = self.station, self.seconds
+        seconds = station.values["save"]
+        if not station.store.path or (seconds == before and not is_new_miner):
+            return
+        if is_new_miner or self._is_suspended and not station.miner.last:
+            self.saved_at = -1
+            self.gaps.clear()
+            if (seconds or before < 0) and self.has_file() and not self.is_refused:
+                self._restore()
+            self.saved_at = station.miner.last
+        elif not seconds:
+            self.stop()
+        self._is_suspended = not seconds and (self._is_suspended or before > 0)
+        self.seconds, self._timer, self._is_handed_over = seconds, Timer(seconds), False
+
+    def _restore(self) -> None:
+        """If the heap runs out, the station tries again with a smaller budget."""
+        self._news, alerts = self._work("restoring", "restore", self._is_handed_over)
+        # The baseline may have been turned off since. Its service sees to any other change.
+        if alerts and self.station.values["baseline"]:
+            try:
+                load_modules("", "alerts").restore(self.station.miner, *alerts)
+            except ValueError:
+                pass
+        self.gaps = self.gaps[:]  # Out of the room that the work took.
+        if not self._news:
+            self._forget()
+
+    def stop(self) -> None:
+        """Not on closing, since Ctrl-C may have left the miner in the middle of something."""
+        station = self.station
+        if self.seconds > 0 and self.saved_at >= 0 and not station.is_closed:
+            if self.saved_at != station.miner.last:
+                self._save(False, False)
+            self._is_handed_over = self.saved_at == station.miner.last
+
+    def turn(self) -> None:
+        if self._news:
+            self.station.announce(self._news)
+            self._news = None
+        if self._is_suspended and not self.station.store.saved.get("save", 1):
+            self._forget()  # It was no trial: the setting has been stored.
+        if self._timer.due() and self.saved_at != self.station.miner.last:
+            self._save(True, False)
+
+    def hear(self, event: "Values") -> None:
+        if event["type"] == "report":
+            if gaps := [gap for gap in self.gaps if event["first"] <= gap <= event["last"]]:
+                event["gaps"] = gaps
+        elif event.get("event") == "reset":
+            self.gaps.clear()
+            if self.seconds >= 0 and not self._is_suspended:
+                self._forget()
+
+    def command(self, words: "list[str]") -> "Values | None":
+        if words:
+            return Service.command(self, words)
+        if self.seconds < 0:
+            raise ValueError("there is nowhere to save: start with state=FOLDER")
+        self._save(True, True)
+        return None
+
+    def _save(self, may_wait: bool, is_asked: bool) -> None:
+        is_put_off = may_wait and self._is_link_busy()
+        outcome = None if is_put_off else self._work("storing", "save", may_wait)
+        self._timer = Timer(max(self.seconds, self.bearable_seconds if self._is_default() else 0))
+        if not outcome:
+            outcome = {"type": "event", "event": "save-put-off", "message": _PUT_OFF}
+        if is_asked or "bytes" not in outcome:
+            self.station.announce(outcome)
+
+    def _is_default(self) -> bool:
+        return self.seconds == DEFAULTS["save"] and "save" not in self.station.own
+
+    def _is_link_busy(self) -> bool:
+        """Whether the driver's buffer would fill while the work is being loaded."""
+        link = self.station.link
+        if not link or link.has_rts:
+            return False
+        link.drain(True)
+        hardware.time.sleep_ms(_LISTENING_MS)
+        return bool(link.uart.any() * _LOADING_MS > self.station.values["rxbuf"] * _LISTENING_MS)
+
+    def write_flash(self, write: "Callable[[], object]") -> None:
+        self._work("reception", "write_flash", write)
+
+    def has_file(self, suffix: str = "") -> bool:
+        try:
+            return bool(os.stat(self.path + suffix))
+        except OSError:
+            return False
+
+    def input(self) -> "Values":
+        """The settings that decide which transactions the lines make."""
+        mining: Any = self.station.mining
+        return {name: mining[name] for name in ("input", "columns", "levels", "stepped")}
+
+    def _forget(self) -> None:
+        if self.has_file():
+            self._work("storing", "remove", False)
+        self.saved_at, self._is_suspended = 0, False
+
+    def _work(self, module: str, function: str, argument: object) -> "Any":
+        passing = _absent()
+        try:
+            return getattr(load_modules("board.", module), function)(self, argument)
+        finally:
+            _let_go(passing)
+
+
+def _absent() -> "list[str]":
+    """The modules to let go afterwards, which leaves out any that the user's program has loaded."""
+    names = _PASSING.split()[: -2 if sys.platform == "esp32" else None] if ON_BOARD else []
+    return [name for name in names if "cfpmine." + name not in sys.modules]
+
+
+def _let_go(names: "list[str]") -> None:
+    """It collects, so that the objects which are made next do not land in the miner's place."""
+    for name in names:
+        package, _, last = ("cfpmine." + name).rpartition(".")
+        if sys.modules.pop("cfpmine." + name, None):
+            delattr(sys.modules[package], last)
+    if names:
+        gc.collect()
+
+
+service = Saving
