@@ -122,7 +122,11 @@ def test_the_cpython_console_reads_a_file_to_its_end(capfd, monkeypatch, tmp_pat
     assert last["type"] == ("error" if status else "sync")
 
 
-def test_the_source_runs_in_a_heap_of_200k(micropython):
-    command = [micropython, "-X", "heapsize=200k", FIRMWARE / "main.py"]
+@pytest.mark.parametrize("heap", ["190k", "200k", "240k"])
+def test_the_source_runs_in_a_small_heap_and_says_if_its_budget_gave_way(micropython, heap):
+    command = [micropython, "-X", f"heapsize={heap}", FIRMWARE / "main.py"]
     said = subprocess.check_output(command, input=b"a\n!report 1\n!status\n")
-    assert b'{"type":"end","itemsets":1}' in said and b'"memory":32768' in said
+    assert b'{"type":"end","itemsets":1}' in said
+    assert (b'"memory":32768' in said) != (b"lowered" in said)
+    assert heap != "240k" or b"lowered" not in said
+    assert subprocess.run([*command, "memory=200k"], input=b"", capture_output=True).returncode == 2

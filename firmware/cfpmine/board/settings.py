@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
     Values = dict[str, Any]
 
+LOWERED = const("memory was lowered to fit the heap")
+
 _VERSION = const(1)
 _LEVEL = const("level.")
 _LONGEST_SECONDS = const(432_000)  # Five days, as ticks_diff spans a little over six.

@@ -9,7 +9,7 @@ from ..memory.loading import load_modules
 from .budget import fit, must_load_alone, prepare_heap
 from .hardware import Timer, set_watchdog
 from .link import Link
-from .settings import DEFAULTS, SERVICES, WIRING, mining
+from .settings import DEFAULTS, LOWERED, SERVICES, WIRING, mining
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -117,7 +117,7 @@ class Station:
 
     def _fit(self, own: "Values") -> None:
         if fit(self._build, own, self.store.in_force(own)["memory"]):
-            self.store.fault = "memory was lowered to fit the heap"
+            self.store.fault = LOWERED
 
     def _build(self, own: "Values") -> None:
         values = self.store.in_force(own)

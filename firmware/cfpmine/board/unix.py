@@ -8,7 +8,7 @@ import sys
 from ..memory.loading import AMPLE_HEAP
 from .hardware import is_ready
 from .loop import IDLE_MS, Loop
-from .settings import Store, changed, pairs
+from .settings import LOWERED, Store, changed, pairs
 
 
 class _UnixPortStreams:
@@ -98,7 +98,10 @@ def main() -> None:
     try:
         pipe = Pipe()
         loop = Loop(pipe, store)
-        if store.fault:  # A board falls back to other settings, but here that would only mislead.
+        # A board falls back to other settings, but here that would only mislead. Only a budget
+        # that nobody asked for may give way to a small heap.
+        is_asked = "memory" in store.saved or any(w.startswith("memory=") for w in sys.argv)
+        if store.fault and (is_asked or store.fault != LOWERED):
             sys.exit(2)
         while loop.poll(IDLE_MS) or not pipe.has_ended:
             pass
