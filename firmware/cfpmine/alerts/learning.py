@@ -38,6 +38,7 @@ _TIDY = const(10 * 1024)
 # the more closely that its items are correlated.
 _CHANCES = const(12)
 _LEAST_CHANCES = const(3)
+_IN_STEP = 0.999  # Items so close have switched at the very same transactions, which is no chance.
 
 
 def learn(miner: "Miner") -> "Fields":
@@ -90,11 +91,12 @@ class _Learner:
         self._groups: dict[str, str] = {}
 
     def baseline(self) -> "Fields":
-        items = sorted(self._counts, key=lambda item: (-self._counts[item], self._name(item)))
+        items = sorted(self._counts, key=self._order)
         items, rest = items[:_MOST_ITEMS], items[_MOST_ITEMS:]
         checks = [self._single(item, 0) for item in items]
         checks += [self._single(0, -item) for item in items]
-        checks += self._pairs([item for item in items if self._usual[item].runs][:_MOST_PAIRED])
+        varying = [item for item in items if self._usual[item].starts > 1]
+        checks += self._pairs(varying[:_MOST_PAIRED])
         numbers = {item: number for number, item in enumerate([0] + items)}
         checks = [check for check in checks if check[-1] < self._recent]
         for check in checks:
@@ -108,6 +110,11 @@ class _Learner:
             "others": self._others(rest),
             "groups": self._groups,
         }
+
+    def _order(self, item: int) -> "tuple[int, int, str]":
+        """The most frequent first. Of two that always go together, alerts then give the shorter."""
+        name = self._name(item)
+        return -self._counts[item], len(name), name
 
     def _name(self, item: int) -> str:
         return name_of(self._block, item)
@@ -173,7 +180,8 @@ class _Learner:
         for first, second in ((one, other), (one, -other), (other, -one)):
             count, other_count = self._count(first), self._count(second)
             runs, other_runs = self._usual[first].runs, self._usual[abs(second)].runs
-            if runs * other_count + other_runs * count >= needed:
+            chances = runs and other_runs and runs * other_count + other_runs * count
+            if chances >= needed or closeness > _IN_STEP:
                 is_proven = True
                 total = both if second > 0 else count - both
                 ratio = (total + 1) * length / (count * other_count)

@@ -25,8 +25,8 @@ _PAIR_SURPRISE = const(12)
 _MARGIN = const(2)  # In square roots of `recent`, which is four standard deviations or more.
 _LEAST_BURSTS = const(12)  # With fewer in the window, an item wanders rather than comes and goes.
 
-# `runs` is how many separate times it came, or 0 if it is constant or wanders.
-Usual = namedtuple("Usual", "least mean most limit burst runs")
+# `runs` is how many separate times it came, or 0 if it wanders.
+Usual = namedtuple("Usual", "least mean most limit burst starts runs")
 
 
 class Gauge:
@@ -62,7 +62,7 @@ class Gauge:
         runs = min(series.starts, 2 * total * (1 - total / length) / slow)
         runs = round(runs) if slow * _LEAST_BURSTS < length else 0
         mean = min(max(series.middle, series.least), series.most)
-        return Usual(series.least, mean, series.most, limit, burst, runs)
+        return Usual(series.least, mean, series.most, limit, burst, series.starts, runs)
 
     def limit_of_unseen(self) -> int:
         return self._limit(0, 0, 1, 1, _SURPRISE)
