@@ -1,4 +1,4 @@
-"""What `make demo` shows: a simulated home, mined in a small budget and verified."""
+"""What `make demo` shows: a simulated pump's fault, and a simulated home in a small budget."""
 
 from pathlib import Path
 

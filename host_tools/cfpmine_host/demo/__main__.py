@@ -1,14 +1,15 @@
-"""Mine the simulated week in a budget that its party overflows, and tell what happens."""
+"""Catch a simulated pump's fault. Then mine a home in a budget that its party overflows."""
 
 import sys
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
+from pathlib import Path
 
 from cfpmine_host import reading
 from cfpmine_host.api.itemsets import mine_closed
 from cfpmine_host.api.options import ItemsetQuery, Mining
 from cfpmine_host.commands import mine
-from cfpmine_host.demo import SAMPLE
+from cfpmine_host.demo import SAMPLE, pump
 from cfpmine_host.demo.simulate import STEPS_A_DAY, STEPS_AN_HOUR
 from cfpmine_host.errors import CommandError
 from cfpmine_host.output import words
@@ -17,38 +18,45 @@ from cfpmine_host.output.formats import Tables
 from cfpmine_host.output.notes import Terminal
 from cfpmine_host.protocol import Event, Message, Report
 
+_FOLDER = Path("build", "demo")
+_PUMP_HOUSE = """\
+1. A simulated pump house logs its sensors every minute. cfpmine learns what is usual from three
+healthy days, and is then given the fourth. From {:%H:%M} to {:%H:%M} the pump runs dry, though no
+one sensor does anything that it has not done before.
+"""
+_HOME = """
+2. A simulated home, with a day for a window and only 16 KiB. At a party any sensor may be on with
+any other, and the tree of closed itemsets no longer fits. We ask for LC-CloStream's approximate
+answer; without --approximate, the window would be searched for the exact one.
+"""
 _OPTIONS = (
     f"--window {STEPS_A_DAY} --every {STEPS_A_DAY} --memory 16k "
-    "--support 3% --min-size 3 --top 5 --approximate --verify"
+    "--support 3% --min-size 3 --top 3 --approximate --verify"
 )
-_INTRODUCTION = f"""\
-A simulated home: every five minutes for a week, a line names the sensors that are on.
-The window is one day, and the budget 16 KiB. While the tree does not fit, we ask for LC-CloStream's
-approximate answer; without --approximate, the window would be searched for the exact one.
-
-$ cfpmine mine {SAMPLE.name} {_OPTIONS}
-"""
 _DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
-_SCENES = {
-    "Tuesday": "an ordinary day",
-    "Wednesday": "after a party, at which any sensor was on with any other",
-    "Sunday": "life is back to normal",
-}
+_SCENES = {"Wednesday": "after the party", "Sunday": "life is back to normal"}
 
 
 def main() -> None:
-    parser = ArgumentParser()
-    mine.add_arguments(parser)
-    given = vars(parser.parse_args([str(SAMPLE), *_OPTIONS.split()]))
+    print(_PUMP_HOUSE.format(*pump.FAULT))
+    healthy, today = pump.write_logs(_FOLDER)
+    mine.run(_typed(f"{today} --baseline {healthy} --verify".split()))
+
+    print(_HOME)
+    given = vars(_typed([SAMPLE.name, *_OPTIONS.split()]))
     mining, query = Mining.of(given), ItemsetQuery.of(given)
-    print(_INTRODUCTION)
     with Terminal() as terminal:
         _narrate(mine_closed(SAMPLE, reading.Options(), mining, query, terminal))
 
 
+def _typed(options: list[str]) -> Namespace:
+    print("$ cfpmine mine", *options)
+    parser = ArgumentParser()
+    mine.add_arguments(parser)
+    return parser.parse_args(options)
+
+
 def _narrate(messages: Iterable[Message]) -> None:
-    """While LC-CloStream runs, its routine events are left out."""
-    approximating = False
     for message in messages:
         with BAR.suspended():
             if isinstance(message, Report):
@@ -57,11 +65,8 @@ def _narrate(messages: Iterable[Message]) -> None:
                     print(f"{day} at midnight: {_SCENES[day]}")
                     Tables(rows=0).itemsets(message)
                     print()
-            elif isinstance(message, Event) and (message.kind == "switch" or not approximating):
+            elif isinstance(message, Event) and message.kind == "switch":
                 print(f"{_clock(message.at or 1)}, {words.describe(message)}")
-                if message.kind == "switch":
-                    print()
-                approximating = message.algorithm == "lc-clostream"
 
 
 def _clock(transaction: int) -> str:
@@ -71,6 +76,7 @@ def _clock(transaction: int) -> str:
 
 
 if __name__ == "__main__":
+    sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
     try:
         main()
     except CommandError as error:
