@@ -1,6 +1,6 @@
 """Itemsets from data, mined by the firmware here or on a board."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -9,7 +9,7 @@ from cfpmine_host.api.options import ItemsetQuery, Mining
 from cfpmine_host.api.run import Run
 from cfpmine_host.errors import TooMany
 from cfpmine_host.observer import Observer
-from cfpmine_host.protocol import Message, Question, Report
+from cfpmine_host.protocol import Message, Report
 
 if TYPE_CHECKING:
     from cfpmine_host.baseline import Baseline
@@ -34,16 +34,16 @@ def open_run(
     mining: Mining,
     query: ItemsetQuery,
     observer: Observer,
-    extras: Sequence[Question] = (),
+    for_page: bool = False,
 ) -> Iterator[Run]:
-    """The data stays open after the run's last message. `extras` are for the page; see Run."""
+    """The data stays open after the run's last message. A page needs that, and statuses."""
     baseline = baseline_for(data, options, mining, observer)
     options = baseline.options if baseline else options
-    with open_data(data, options, mining, observer, bool(extras)) as source:
+    with open_data(data, options, mining, observer, for_page) as source:
         if baseline and not source.live and source.length < baseline.recent:
             observer.warning(f"no alert can be decided in under {baseline.recent:,} transactions")
         try:
-            yield Run(source, mining, query, observer, extras, baseline)
+            yield Run(source, mining, query, observer, for_page, baseline)
         except TooMany as refusal:
             if query.top or query.maximal or query.all or query.summary:
                 raise

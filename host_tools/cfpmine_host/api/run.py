@@ -1,12 +1,12 @@
 """Play one source through the firmware, and give its messages in the source's own terms."""
 
 import math
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator
 from contextlib import AbstractContextManager, ExitStack, suppress
 from dataclasses import replace
 from datetime import timedelta
 from functools import cache
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from cfpmine_host import reading
 from cfpmine_host.api.budget import Budget, budgets, line_limits
@@ -48,11 +48,7 @@ class _OutOfRoom(Exception):
 
 
 class Run:
-    """One source, played through the firmware.
-
-    A page needs more than is printed. So with `extras`, statuses come all along the way, and
-    those questions are asked at the end. `answers` then has the ones that could be answered.
-    """
+    """One source, played through the firmware. With `statuses`, those come all along the way."""
 
     def __init__(
         self,
@@ -60,19 +56,17 @@ class Run:
         mining: Mining,
         query: ItemsetQuery,
         observer: Observer,
-        extras: Sequence[Question] = (),
+        statuses: bool = False,
         baseline: "Baseline | None" = None,
     ) -> None:
         self.source = source
         self._mining = mining
         self._observer = observer
-        self._extras = extras
-        self.answers: dict[Question, Report] = {}
+        self._statuses = statuses
         self._baseline = baseline
         self._verifier = _verifier_of(source, baseline) if mining.verify else None
         # A second try passes over the reports up to this transaction, and over so many alerts.
         self._reported, self._alerts = -1, 0
-        self._is_noise = False
         self._absent = absent_names(source, query.containing, observer)
         self._window = None if mining.window is None else self._count("--window", mining.window)
         self._every = self._count("--every", mining.every)
@@ -134,20 +128,12 @@ class Run:
                 if isinstance(message, Alert) and repeated:
                     repeated -= 1
                 else:
-                    yield self._finished(message, self._asked_for(message), window)
-            self._ask_extras(device, window)
-
-    def _ask_extras(self, device: Device, window: int | None) -> None:
-        """Noise has nothing more to tell, and takes the longest to search."""
-        for question in self._extras:
-            for message in () if self._is_noise else device.command(question.command()):
-                if isinstance(message, Report):
-                    self.answers[question] = cast(Report, self._finished(message, question, window))
+                    yield self._finished(message, window)
 
     def _replay(self, device: Device) -> Iterator[Message]:
         """A summary needs a window, and more than a few transactions in it."""
         every = self._every
-        if self._extras and not every:
+        if self._statuses and not every:
             every = math.ceil(self.source.length / _STATUSES_FOR_A_PAGE)
         blocks, live = self.source.blocks(), self.source.live
         for message in replay(device, blocks, every, self._commands, self._progress, live):
@@ -158,19 +144,14 @@ class Run:
             if self._fallback and (no_window or too_few):
                 yield from device.command(self._fallback.command())
 
-    def _asked_for(self, message: Message) -> Question:
-        if self._fallback and isinstance(message, Report) and not message.summary:
-            return self._fallback
-        return self._question
-
-    def _finished(self, message: Message, question: Question, window: int | None) -> Message:
+    def _finished(self, message: Message, window: int | None) -> Message:
         message = _with_times_and_levels(self.source, respelled(self.source, message))
         if isinstance(message, Report):
             message = replace(message, absent=self._absent)
             if self._verifier:
-                self._verifier.check(message, question, window)
+                asked = self._fallback if self._fallback and message.top else self._question
+                self._verifier.check(message, asked, window)
             self._reported = message.last
-            self._is_noise = bool(message.summary and not message.itemsets)
         elif isinstance(message, Alert):
             if self._verifier:
                 self._verifier.check_alert(message)
@@ -203,7 +184,7 @@ class Run:
         settings |= {"epsilon": mining.epsilon, "support": self._support()}
         if mining.port:
             return board_for_replay(mining.port, mining.timeout, settings, self._observer.warning)
-        return open_unix_port(settings, max(each.top for each in (self._question, *self._extras)))
+        return open_unix_port(settings, self._question.top)
 
     def _support(self) -> str:
         """LC-CloStream's epsilon must be below it, and a summary never comes from that."""
@@ -224,9 +205,9 @@ class Run:
     def _commands(self, sent: int) -> str:
         if sent <= self._reported:
             return ""
-        is_due = self._every or not self._extras or sent == self.source.length
+        is_due = self._every or not self._statuses or sent == self.source.length
         commands = [self._question.command(self.source.wire_name)] if is_due else []
-        return "\n".join(commands + ["!status"] * bool(self._extras))
+        return "\n".join(commands + ["!status"] * self._statuses)
 
     def _progress(self, sent: int) -> None:
         self._observer.progress(sent, None if self.source.live else self.source.length)

@@ -9,7 +9,6 @@ from cfpmine_host.commands import arguments as shared
 from cfpmine_host.commands.reading_options import options_of
 from cfpmine_host.output.answers import print_itemsets
 from cfpmine_host.output.notes import Terminal
-from cfpmine_host.protocol import Question
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -25,22 +24,18 @@ def run(arguments: Namespace) -> int:
     mining, for_people = Mining.of(vars(arguments)), ItemsetQuery.for_people(vars(arguments))
     query = for_people if arguments.format == "table" else ItemsetQuery.of(vars(arguments))
     shown = shared.presentation_of(arguments, each=bool(mining.every))
-    summary, extras = Question("1", summary=for_people.summary), []
-    if page := shared.page_of(arguments):
-        from cfpmine_host.api import story
-
-        if query != for_people:  # The page is for people, whatever is printed.
-            extras.append(summary)
-        extras.append(for_rules := story.rules_question(mining))
+    page = shared.page_of(arguments)
     with (
         Terminal() as terminal,
-        open_run(data, options, mining, query, terminal, extras) as run,
+        open_run(data, options, mining, query, terminal, bool(page)) as run,
         closing(run.messages()) as said,
     ):
         messages = page.recorded(said) if page else said
         answer = print_itemsets(messages, shown, lambda each: derived(each, query, mining.limit))
         if page and answer:
-            rules = story.leading_rules(run.answers.get(for_rules))
-            answer = run.answers.get(summary, answer)
+            from cfpmine_host.api.story import story_of
+
+            instead = None if query == for_people else for_people
+            answer, rules = story_of(run.source, mining, answer, instead)
             page.write(answer, shown.rows, rules, run.source, shown.watched)
     return 0
