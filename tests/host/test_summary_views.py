@@ -56,6 +56,13 @@ def test_with_no_window_the_default_is_closed_itemsets_and_a_summary_is_refused(
     assert refused.returncode == 3 and "no summary, since" in refused.stderr
 
 
+def test_a_summary_of_a_window_builds_a_tree_only_in_a_given_budget(cfpmine):
+    for options, algorithm in ([], "window"), (["--memory=48k"], "cfp-mine"):
+        asked = "--summary=5", "--window=150", "--format=jsonl", "--verify", *options
+        header = cfpmine("mine", "-", *asked, stdin=WEEK).stdout.splitlines()[0]
+        assert json.loads(header)["algorithm"] == algorithm
+
+
 def test_a_saved_summary_is_shown_and_verified_in_its_own_order(cfpmine, tmp_path):
     lines, capture = tmp_path / "lines", tmp_path / "capture"
     lines.write_text(WEEK)

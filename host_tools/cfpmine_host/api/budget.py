@@ -25,7 +25,7 @@ class Budget(NamedTuple):
     memory: int | None
 
 
-def budgets(source: Source, mining: Mining, window: int | None) -> list[Budget]:
+def budgets(source: Source, mining: Mining, window: int | None, is_summary: bool) -> list[Budget]:
     """What to try, in order. Each later one is for when the one before runs out of room."""
     if mining.port:
         return [Budget(mining.algorithm, window, mining.memory)]
@@ -34,7 +34,7 @@ def budgets(source: Source, mining: Mining, window: int | None) -> list[Budget]:
     if mining.algorithm == "lc-clostream":
         return [whole_stream]
     held = max(source.length, 1) if window is None else window
-    if _keeps_a_tree(mining, window):
+    if _keeps_a_tree(mining, window, is_summary and not source.live):
         if mining.memory is None:
             memory += _memory_for_source(held, _FIRST_TRY_TEXT, source)
         return [Budget(mining.algorithm, held, min(memory, defaults.MOST_MEMORY))]
@@ -52,13 +52,18 @@ def line_limits(source: Source, mining: Mining) -> dict[str, int]:
     return {"max_name": defaults.MOST_PER_LINE, "max_items": defaults.MOST_PER_LINE}
 
 
-def _keeps_a_tree(mining: Mining, window: int | None) -> bool:
-    """Under `auto`, a window that a board could have is mined as a board would."""
+def _keeps_a_tree(mining: Mining, window: int | None, is_summary: bool) -> bool:
+    """Under `auto`, a window that a board could have is mined as a board would.
+
+    A summary has no use for a tree, so it gets one only in a budget that the user gave.
+    """
     if mining.algorithm != "auto":
         return mining.algorithm == "cfp-mine"
     if mining.approximate:
         return True
-    return window is not None and (window <= defaults.MOST_TREE_WINDOW or mining.memory is not None)
+    if window is None:
+        return False
+    return mining.memory is not None or (window <= defaults.MOST_TREE_WINDOW and not is_summary)
 
 
 def _memory_for_source(transactions: int, text_bytes: int, source: Source) -> int:

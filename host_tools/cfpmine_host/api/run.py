@@ -90,7 +90,8 @@ class Run:
                 "no Unix port with viper runs here, so the firmware runs on CPython: "
                 "the same answers, more slowly"
             )
-        *tries, last = budgets(self.source, self._mining, self._window)
+        is_summary = bool(self._question.summary)
+        *tries, last = budgets(self.source, self._mining, self._window, is_summary)
         for budget in tries:
             with suppress(_OutOfRoom):
                 yield from self._play(budget, may_retry=True)
