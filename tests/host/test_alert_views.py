@@ -43,7 +43,7 @@ def test_the_table_tells_a_fault_in_clock_time_and_a_board_tells_the_same(
     assert first.startswith("Alert at 2024-03-14 Thu 13:0") and "figures of" in done.stderr
     assert '"water flow=below" occurs more often than usual' in first
     assert any(line.startswith("Cleared at 2024-03-14 Thu 14:5") for line in others)
-    assert last.endswith("of which none still stands.")
+    assert last.endswith(("has ended.", "none still stands."))
     with closing(BoardOnASocket(micropython)) as board:
         assert cfpmine("mine", *logs, "--window=200", "--port", board.url).stdout == done.stdout
 
@@ -89,7 +89,7 @@ def test_a_pipe_brings_its_alert_while_it_is_still_open(command, tmp_path):
         run.stdin.write("fan\n" * 40 + "fan smoke\n" * 20)
         run.stdin.flush()
         assert "smoke occurs more often" in run.stdout.readline()
-        assert "1 alert, of which 1 still stands." in run.communicate()[0]
+        assert "1 alert, which still stands." in run.communicate()[0]
 
 
 def test_python_gives_the_alerts_of_the_whole_run():
@@ -121,7 +121,7 @@ def test_a_boards_log_of_alerts_alone_is_shown(cfpmine, tmp_path):
     done = cfpmine("show", save(tmp_path / "log", raised(["fan", "pump"], 7, "less")))
     assert done.stdout == (
         "Alert at transaction 7: fan and pump occur together less often than usual: in 10% of the "
-        "last 20 transactions, against a usual 90% to 100%.\n\n1 alert, of which 1 still stands.\n"
+        "last 20 transactions, against a usual 90% to 100%.\n\n1 alert, which still stands.\n"
     )
 
 

@@ -241,8 +241,10 @@ def alert(alert: Alert) -> str:
 def alert_total(total: int, standing: int) -> str:
     if not total:
         return "No alerts were raised against the baseline."
+    if total == 1:
+        return f"1 alert, which {'still stands' if standing else 'has ended'}."
     verb = "stands" if standing <= 1 else "stand"
-    return f"{counted(total, 'alert')}, of which {standing or 'none'} still {verb}."
+    return f"{total:,} alerts, of which {standing or 'none'} still {verb}."
 
 
 def and_alerts(verified: int) -> str:
