@@ -129,18 +129,37 @@ def test_whole_readings_in_plain_lines_get_levels(tmp_path):
 
 
 def test_the_stored_baseline_serves_a_miner_that_is_given_raw_readings(tmp_path):
-    rows = ([t, number % 3] for number, t in enumerate(noise(1, 400)))
-    baseline = learn_baseline(log(tmp_path / "h.csv", "oil temp,gear", rows), reading.Options())
+    hidden = reading.Options(ignore="label")
+    rows = ([t, number % 3, 0] for number, t in enumerate(noise(1, 400)))
+    baseline = learn_baseline(log(tmp_path / "h.csv", "oil temp,gear,label", rows), hidden)
     stored, said = json.loads(baseline.file), []
     miner = Miner(
-        on_event=said.append, algorithm="window", input="readings", levels=stored["levels"]
+        on_event=said.append,
+        algorithm="window",
+        input=baseline.settings["input"],
+        levels=stored["levels"],
     )
     miner.use_baseline(stored)
-    miner.feed("".join(f"oil temp: 35.5, gear: {number % 3}\n" for number in range(20)))
+    miner.feed("".join(f"oil temp: 35.5, gear: {number % 3}, label: 1\n" for number in range(20)))
     assert [event["items"] for event in said] == [["oil_temp=above"]]
 
 
-def test_a_short_baseline_is_refused():
+def test_a_capture_and_a_table_may_spell_a_name_differently(tmp_path):
+    (tmp_path / "healthy").write_text("".join(f"oil_temp={t} motor\n" for t in noise(1, 300)))
+    run = log(tmp_path / "run.csv", "oil temp,motor", ([t, 1] for t in noise(2, 50, middle=40)))
+    assert raised(run, tmp_path / "healthy") == [("more", "oil temp=above")]
+
+
+def test_a_baseline_may_come_through_a_pipe(cfpmine, tmp_path):
+    run = log(tmp_path / "run.csv", "t,u", zip(noise(1, 50, 0), noise(2, 50), strict=True))
+    healthy = log(tmp_path / "healthy.csv", "t,u", zip(noise(3, 99), noise(4, 99), strict=True))
+    assert "t=below" in cfpmine("mine", run, "--baseline", "-", stdin=healthy.read_text()).stdout
+
+
+def test_a_baseline_that_is_short_or_of_other_columns_is_refused(tmp_path):
+    one, other = (log(tmp_path / f"{c}.csv", f"{c}1,{c}2", [[1.5, 2.5]] * 50) for c in "tu")
+    with pytest.raises(InputError, match="none of the baseline's columns"):
+        learn_baseline(one, reading.Options(), run=other)
     with pytest.raises(InputError, match="at least 40 transactions"):
         learn_baseline([["a"]] * 39, reading.Options())
 

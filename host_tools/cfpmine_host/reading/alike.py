@@ -10,6 +10,8 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+from shutil import copyfileobj
+from tempfile import TemporaryDirectory
 
 from cfpmine_host.errors import InputError
 from cfpmine_host.reading import Data, open_source
@@ -39,10 +41,8 @@ class _Survey:
         self.readings = set(source.levels)
         if source.kind == "lines":  # Whole numbers are items there, but so many would never recur.
             self.readings |= {name for name in self.counts if _vary(values[name])}
-
-    @property
-    def giving(self) -> set[str]:
-        return self.sensors | {name for name, gives in self.columns.items() if gives}
+        self.giving = self.sensors | {name for name, gives in self.columns.items() if gives}
+        self.on_wire = {source.wire_name(name): name for name in [*self.columns, *self.giving]}
 
 
 def _vary(values: list[str]) -> bool:
@@ -57,16 +57,19 @@ def open_healthy(
 
     The source's `level_settings` are all that a board needs to read its sensors in the same way.
     """
-    if not _can_be_read_again(healthy):
-        raise InputError("--baseline needs a file or a list, which can be read twice")
+    if isinstance(healthy, str) and isinstance(run, str) and healthy == run == "-":
+        raise InputError("only one of the two logs can be standard input")
     other = None
     if run is not None and _can_be_read_again(run):
         with open_source(run, options) as source:
             other = _Survey(source)
     with ExitStack() as stack:
+        healthy = _kept(healthy, stack)
         source, first = _open_leniently(stack, healthy, _ForHealthy(**vars(options)))
         own = _Survey(source)
         other = other or own
+        if own.columns and other.columns and not own.giving & other.columns.keys():
+            raise InputError(f"the log has none of the baseline's columns: {listed(own.columns)}")
         text = _mixed_counts(own, other)
         unwatched = (own.giving & own.columns.keys()) - other.columns.keys()
         unwatched = unwatched if other.columns else set()
@@ -77,16 +80,24 @@ def open_healthy(
             second = _with(first, text, unwatched)
             second = replace(second, level=level | dict.fromkeys(sorted(unfitted), ()))
             source = stack.enter_context(open_source(healthy, second))
-        for name in own.counts & own.columns.keys() | text:
-            source.sensor_settings[f"level.{source.wire_name(name)}"] = "text"
+        _describe_for_board(source, own.counts & own.columns.keys() | text)
         level = {
-            spelling: edges
+            other.on_wire[wire_name]: edges
             for name, edges in source.levels.items()
-            for spelling in {name, source.wire_name(name)} & (other.giving | other.columns.keys())
+            if (wire_name := source.wire_name(name)) in other.on_wire
         }
         lone = sorted(unknown | unwatched & own.sensors)
         notes = [f"{listed(lone)}: left out, as only one of the logs has it"] if lone else []
         yield source, replace(_with(options, text, unknown), level=level), notes
+
+
+def _describe_for_board(source: Source, counts: set[str]) -> None:
+    """A table's readings come to a board as a sketch prints them, with every column."""
+    kinds = {name: "ignore" for name, gives in source.columns.items() if not gives}
+    for name, kind in (kinds | dict.fromkeys(sorted(counts), "text")).items():
+        source.sensor_settings[f"level.{source.wire_name(name)}"] = kind
+    if source.columns and source.levels:
+        source.sensor_settings["input"] = "readings"
 
 
 def _mixed_counts(own: _Survey, other: _Survey) -> set[str]:
@@ -118,10 +129,22 @@ def _open_leniently(stack: ExitStack, healthy: Data, options: Options) -> tuple[
     return stack.enter_context(open_source(healthy, options)), options
 
 
+def _kept(data: Data, stack: ExitStack) -> Data:
+    """The same data, in a form that can be read again."""
+    if isinstance(data, Iterator):
+        return list(data)
+    if not isinstance(data, str | PathLike) or _can_be_read_again(data):
+        return data
+    copy = Path(stack.enter_context(TemporaryDirectory()), "baseline")
+    with open(0 if data == "-" else data, "rb") as pipe, copy.open("wb") as file:
+        copyfileobj(pipe, file)
+    return copy
+
+
 def _can_be_read_again(data: Data) -> bool:
     """Neither standard input, nor a pipe, nor an iterator can."""
     if isinstance(data, str | PathLike):
-        return data != "-" and (Path(data).is_file() or not Path(data).exists())
+        return data != "-" and not (Path(data).is_fifo() or Path(data).is_char_device())
     if isinstance(data, Sequence) and data and isinstance(data[0], str | PathLike):
         return all(map(_can_be_read_again, data))
     return not isinstance(data, Iterator)
