@@ -14,6 +14,18 @@ LARGE = {"window": 5200, "algorithm": "window"}
 # Each line is about 130 bytes, which is four times what the UART's FIFO holds.
 WORDY = [tuple(f"{name}=middle" for name in names) for names in simulated(5500, 24, 0.5)]
 
+GREEDY_MAIN = b"""
+import gc
+gc.threshold(4096)
+from cfpmine.board.loop import Loop
+gc.threshold(-1)
+loop, hoard = Loop(), []
+gc.collect()
+while gc.mem_free() > 9000:
+    hoard.append(bytearray(1000))
+loop.run()
+"""
+
 UNGUARDED_WRITE = """
 import machine
 uart = machine.UART(1, 115200, tx=4, rx=5, rxbuf=4096, timeout=500, timeout_char=500)
@@ -114,6 +126,19 @@ def test_a_power_cut_in_a_save_leaves_a_checkpoint_that_answers_as_the_miner_did
         positions.add(report.last - at)
         at = report.last
     assert positions == {0, 50}
+
+
+def test_a_pico_with_no_heap_to_spare_has_the_miner_hand_some_back(boot_flashed):
+    pico, stream = boot_flashed("pico", {"main.py": GREEDY_MAIN}, min_free=0), simulated(50)
+    with pico.connect() as device:
+        pico.feed(on_wire(stream))
+        settle(pico, device)
+        said = device.command("!save")
+        assert events(said, "resize") and events(said, "saved")
+        assert not events(device.command("!save"), "resize")
+        device.command("!set window=60")
+        [report] = verified_reports(device.command("!report"), stream)
+    assert report.span == 50
 
 
 def test_the_window_outlasts_other_settings_a_replay_and_an_upgrade(

@@ -6,6 +6,7 @@ import sys
 from fake_board import BoardTest, of_type
 from oracle import as_text
 from pump_streams import pump_lines, told
+from test_checkpoints import with_chunk
 
 FIVE_MINUTES = 300_000
 REPLAY = "!try uart=-1 save=0 input=items window=7\n!reset\nx\n!reset\n!reload"
@@ -132,9 +133,18 @@ class Alerts(Saving):
         alert, healthy = self.raise_an_alert(), as_text(pump_lines(4, 60))
         cleared = self.type(healthy)
         self.assertEqual(told(cleared), ["cleared less mains"])
-        self.assertEqual(told(self.boot() + self.type(b"!set memory=20k\n")), [])
+        said = self.boot() + self.type(b"!set memory=20k\n")
+        self.assertEqual(events(said), [("start", None), ("restored", 80), ("restored", 80)])
+        self.assertEqual(told(said), [])
         self.assertEqual(self.ask("!baseline alerts")["standing"], [alert])
         self.assertEqual(self.type(healthy), cleared)
+
+    def test_a_baseline_that_was_learnt_since_stays(self):
+        self.raise_an_alert()
+        self.type(b"!baseline\n")
+        learnt = self.ask("!baseline show")
+        self.boot()
+        self.assertEqual((self.ask("!baseline show"), self.loop.miner.alerts()), (learnt, []))
 
     def test_a_baseline_that_was_turned_off_stays_off(self):
         self.raise_an_alert()
@@ -158,7 +168,14 @@ class Faults(Saving):
     def test_one_of_other_settings_is_too(self):
         self.type(b"a\n!save\n")
         self.assertIn("step", self.boot(step=60)[-1]["message"])
-        self.assertEqual(events(self.boot())[-1], ("restored", 1))
+        self.assertEqual(events(self.type(b"!set step=0\n")), [("restored", 1)])
+        self.assertEqual(self.gaps(), [1])
+
+    def test_the_board_boots_whatever_a_sound_file_holds(self):
+        for head in (b"[]", b'{"last":1,"names":0,"gaps":7}', b'{"last":1,"names":0,"levels":7}'):
+            self.write(with_chunk(b"cfpmine\0\1\0\0\0" + bytes(12), b"head", head))
+            self.assertEqual(self.boot()[-1]["error"], "checkpoint")
+            self.assertEqual(self.ask("a\n!status")["last"], 1)
 
     def test_a_save_that_fails_says_so_and_keeps_the_last(self):
         self.type(b"a\n!save\nb\n")

@@ -16,6 +16,7 @@ from cfpmine import Miner
 from cfpmine_host.bundle import FIRMWARE
 from invariants import check_invariants
 from oracle import Dice, as_text, check
+from pump_streams import pump_lines, told
 
 STORED = Path(__file__).with_name("checkpoints")
 
@@ -46,6 +47,14 @@ def test_a_stored_window_and_table_open_whole(memory):
     table = miner.report(approximate=True)
     assert (table.first, table.error) == (1, 4)
     check(table, stream)
+
+
+def test_a_stored_alert_stands_until_the_fault_has_passed():
+    events = []
+    miner = loaded("alerts_v1.checkpoint", 60, 16_000, events.append, algorithm="window")
+    assert told(miner.alerts()) == ["raised less mains"]
+    miner.feed(as_text(pump_lines(4, 60)))
+    assert told(events) == ["cleared less mains"]
 
 
 def test_a_boards_stored_checkpoint_opens_with_its_gaps(run, tmp_path):
@@ -79,6 +88,20 @@ def test_the_unix_port_makes_its_folder_and_saves_at_the_end_of_its_input(run, t
 def test_the_unix_port_refuses_to_run_with_nowhere_to_save(run, setting):
     [error] = run("", setting, status=2)
     assert "state" in error["message"]
+
+
+@pytest.mark.parametrize("memory", [6000, 40_000])
+def test_a_board_numbers_very_many_names_inside_its_block(monkeypatch, memory):
+    monkeypatch.setattr("cfpmine.checkpoint.load.ON_BOARD", True)
+    stream = [[f"{line}-{item}" for item in range(10)] for line in range(110)]
+    miner, twin, file = Miner(110, 40_000, algorithm="window"), Miner(110, memory), io.BytesIO()
+    miner.feed(as_text(stream))
+    miner.save(file)
+    file.seek(0)
+    twin.load(file)
+    check_invariants(twin)
+    window = list(twin.transactions())
+    assert len(window) >= 8 and window == stream[-len(window) :]
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -14,28 +14,24 @@ _MOST_GAPS = const(16)
 
 
 def restore(saving: "Saving", is_handed_over: bool) -> "tuple[Values | None, object]":
-    """Returns the message that says how it went, or None if new settings call for a fresh miner.
+    """Returns the `restored` event, or None if new settings call for a fresh miner.
 
     It also returns the state of the alerts, which need the heap that this code is in.
     """
     station, wanted = saving.station, saving.input()
-    try:
-        with open(saving.path, "rb") as file:
-            checkpoint = Checkpoint(file)
-            if checkpoint.head.get("input", wanted) != wanted:
-                if is_handed_over:
-                    return None, None
-                raise ValueError("the checkpoint is of another input, columns, levels or step")
-            restore_miner(station.miner, checkpoint)
-            alerts = checkpoint.alerts()
-    except (OSError, ValueError) as error:
-        saving.is_refused = True
-        message = f"{saving.path} was not loaded, and is kept: {error}"
-        return {"type": "error", "error": "checkpoint", "message": message}, None
-    at, gaps = station.miner.last, checkpoint.head.get("gaps", [])
+    with open(saving.path, "rb") as file:
+        checkpoint = Checkpoint(file)
+        if checkpoint.head.get("input", wanted) != wanted:
+            if is_handed_over:
+                return None, None
+            raise ValueError("the checkpoint is of another input, columns, levels or step")
+        at, alerts = checkpoint.head["last"], checkpoint.alerts()
+        gaps = [int(gap) for gap in checkpoint.head.get("gaps", ())]
+        lost = int(checkpoint.head.get("lost", 0))
+        restore_miner(station.miner, checkpoint)
     if at and not is_handed_over and at not in gaps:
         gaps.append(at)
-    saving.gaps, station.lost = gaps[-_MOST_GAPS:], checkpoint.head.get("lost", 0)
+    saving.gaps, station.lost = gaps[-_MOST_GAPS:], lost
     report = station.miner.report()
     held = at - report.first + 1 if report.window else 0
     return {"type": "event", "event": "restored", "at": at, "held": held}, alerts

@@ -12,6 +12,7 @@ from micropython import const
 
 from ..limits import ON_BOARD
 from ..memory.loading import load_modules
+from ..memory.unloading import unload
 from . import hardware
 from .hardware import Timer
 from .service import Service
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
     from .settings import Values
     from .station import Station
 
+_HEAP_STEP = const(3072)
+_MOST_STEPS = const(4)
 _LISTENING_MS = const(30)
 _LOADING_MS = const(300)
 _PUT_OFF = const("a checkpoint could not be written without risk to sensor lines")
@@ -64,7 +67,7 @@ class Saving(Service):
         if is_new_miner or self._is_suspended and not station.miner.last:
             self.saved_at = -1
             self.gaps.clear()
-            if (seconds or before < 0) and self.has_file() and not self.is_refused:
+            if (seconds or before < 0) and self.has_file():
                 self._restore()
             self.saved_at = station.miner.last
         elif not seconds:
@@ -73,17 +76,22 @@ class Saving(Service):
         self.seconds, self._timer, self._is_handed_over = seconds, Timer(seconds), False
 
     def _restore(self) -> None:
-        """If the heap runs out, the station tries again with a smaller budget."""
-        self._news, alerts = self._work("restoring", "restore", self._is_handed_over)
-        # The baseline may have been turned off since. Its service sees to any other change.
-        if alerts and self.station.values["baseline"]:
-            try:
-                load_modules("", "alerts").restore(self.station.miner, *alerts)
-            except ValueError:
-                pass
-        self.gaps = self.gaps[:]  # Out of the room that the work took.
+        station, alerts = self.station, None
+        if station.values["baseline"]:  # Its room comes out of the budget, so it goes in first.
+            station.service("baseline").start(True)
+        try:
+            self._news, alerts = self._insist("restoring", "restore", self._is_handed_over)
+            self.gaps, self.is_refused = self.gaps[:], False  # Out of the room that the work took.
+        except Exception as error:  # Whatever the file holds, the board must boot.
+            message = f"{self.path} was not loaded, and is kept: {error}"
+            self._news, self.is_refused = failure(message), True
         if not self._news:
             self._forget()
+        if alerts and station.miner._watch:
+            try:
+                load_modules("", "alerts").restore(station.miner, *alerts)
+            except Exception:  # The baseline's service is still to start, and tells of any fault.
+                pass
 
     def stop(self) -> None:
         """Not on closing, since Ctrl-C may have left the miner in the middle of something."""
@@ -91,7 +99,7 @@ class Saving(Service):
         if self.seconds > 0 and self.saved_at >= 0 and not station.is_closed:
             if self.saved_at != station.miner.last:
                 self._save(False, False)
-            self._is_handed_over = self.saved_at == station.miner.last
+            self._is_handed_over = self.saved_at == station.miner.last and not self.is_refused
 
     def turn(self) -> None:
         if self._news:
@@ -121,7 +129,7 @@ class Saving(Service):
 
     def _save(self, may_wait: bool, is_asked: bool) -> None:
         is_put_off = may_wait and self._is_link_busy()
-        outcome = None if is_put_off else self._work("storing", "save", may_wait)
+        outcome = None if is_put_off else self._insist("storing", "save", may_wait)
         self._timer = Timer(max(self.seconds, self.bearable_seconds if self._is_default() else 0))
         if not outcome:
             outcome = {"type": "event", "event": "save-put-off", "message": _PUT_OFF}
@@ -156,8 +164,20 @@ class Saving(Service):
 
     def _forget(self) -> None:
         if self.has_file():
-            self._work("storing", "remove", False)
+            self._insist("storing", "remove", False)
         self.saved_at, self._is_suspended = 0, False
+
+    def _insist(self, module: str, function: str, argument: object) -> "Any":
+        """If the heap is too short for the work, the miner leaves more of it free from now on."""
+        miner = self.station.miner
+        for _ in range(_MOST_STEPS):
+            try:
+                return self._work(module, function, argument)
+            except MemoryError:
+                limits = miner._limits
+            limits.min_free = max(limits.min_free, miner._engine.free_heap() + _HEAP_STEP)
+            miner.check_heap()
+        return self._work(module, function, argument)
 
     def _work(self, module: str, function: str, argument: object) -> "Any":
         passing = _absent()
@@ -165,6 +185,10 @@ class Saving(Service):
             return getattr(load_modules("board.", module), function)(self, argument)
         finally:
             _let_go(passing)
+
+
+def failure(message: str) -> "Values":
+    return {"type": "error", "error": "checkpoint", "message": message}
 
 
 def _absent() -> "list[str]":
@@ -176,9 +200,7 @@ def _absent() -> "list[str]":
 def _let_go(names: "list[str]") -> None:
     """It collects, so that the objects which are made next do not land in the miner's place."""
     for name in names:
-        package, _, last = ("cfpmine." + name).rpartition(".")
-        if sys.modules.pop("cfpmine." + name, None):
-            delattr(sys.modules[package], last)
+        unload("cfpmine." + name)
     if names:
         gc.collect()
 

@@ -6,6 +6,7 @@ from micropython import const
 
 from ..checkpoint.save import save as save_miner
 from .reception import Reception, TooBusy
+from .saving import failure
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -24,8 +25,7 @@ def save(saving: "Saving", may_wait: bool) -> "Values | None":
     except TooBusy:
         return None
     except OSError as error:
-        message = f"no checkpoint was written, and the last one is kept: {error}"
-        return {"type": "error", "error": "checkpoint", "message": message}
+        return failure(f"no checkpoint was written, and the last one is kept: {error}")
     saving.saved_at = saving.station.miner.last
     return {"type": "event", "event": "saved", "at": saving.saved_at, "bytes": size}
 
@@ -60,10 +60,13 @@ def _note_wear(saving: "Saving", path: str) -> None:
 
 def remove(saving: "Saving", may_wait: bool) -> None:
     """Leave nothing that a restart would load."""
-    with Reception(saving.station, may_wait):
-        _set_aside(saving)
-        if saving.has_file():
-            os.remove(saving.path)
+    try:
+        with Reception(saving.station, may_wait):
+            _set_aside(saving)
+            if saving.has_file():
+                os.remove(saving.path)
+    except OSError as error:
+        saving.station.announce(failure(f"{saving.path} could not be removed: {error}"))
 
 
 def _set_aside(saving: "Saving") -> None:

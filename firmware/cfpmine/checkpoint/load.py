@@ -6,12 +6,13 @@ from the window, with the governor in charge as it is at any other time.
 
 import struct
 
-import uctypes
 from micropython import const
 
 from ..defaults import MOST_TREE_WINDOW
 from ..events import LAP
+from ..fields import fields_at
 from ..governor import LOSSY, LOSSY_ALONE
+from ..limits import ON_BOARD
 from ..memory.loading import load_kernels, load_modules
 from ..memory.regions import LEAST_TEXT
 from . import CEILING, ORDER, TABLE, WINDOW, BadCheckpoint
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from ..miner import Miner
 
 _NO_BASELINE = ("error", "baseline", "message")
+_MOST_ON_BOARD = const(2048)  # Bytes of heap for the items of the names.
 _TRIES = const(12)  # At one record. By then its region has nearly all that is spare.
 
 
@@ -68,12 +70,14 @@ class _Loader:
         self._checkpoint, self._head = checkpoint, checkpoint.head
         self._engine, self._limits, self._room = miner._engine, miner._limits, miner._room
         self._block, self._regions = miner._engine.block, miner._room.regions
-        kernels = load_kernels("wide_unpacking" if self._limits.is_wide else "narrow_unpacking")
+        kernels = load_kernels(self._limits.form + "unpacking")
         self._kernels, self._unpack = self._block.kernels, kernels.unpack_records
         longest = max(checkpoint.longest.get(tag, 0) for tag in (ORDER, WINDOW, TABLE))
         self._memory = bytearray(kernels.UNPACKER_SIZE + longest + kernels.OVERRUN)
         self._buffer = memoryview(self._memory)[kernels.UNPACKER_SIZE :]
-        self._unpacker: Unpacker = uctypes.struct(uctypes.addressof(self._memory), kernels.UNPACKER)  # type: ignore[assignment]
+        self._unpacker: Unpacker = fields_at(self._memory, 0, kernels.UNPACKER)
+        most = _MOST_ON_BOARD if ON_BOARD else self._block.size
+        self._items: Any = bytearray(min(self._head["names"] * self._kernels.CELL, most))
 
     def run(self) -> None:
         room, head, kernels = self._room, self._head, self._kernels
@@ -103,15 +107,17 @@ class _Loader:
         self._end(holds_window, mode != kernels.NO_TREE and not has_table)
 
     def _begin(self, borrows_ring: bool) -> None:
-        """The text region lends room for the item of each name, and no search needs any yet."""
+        """No search needs room yet. The text region lends some if the names are too many."""
         regions, size, cell = self._regions, self._block.size, self._kernels.CELL
         regions.is_searched = False
         if borrows_ring:  # A table is to be made of the saved window.
             regions.slots = min(self._head.get("held", 0) + 1, size // (8 * cell), MOST_TREE_WINDOW)
         names = min(self._head["names"], max(regions.spare(size), 0) // (8 * cell))
-        regions.text_room = max(names * cell + 3 & -4, LEAST_TEXT)
+        if names * cell > len(self._items):
+            regions.text_room = names * cell + 3 & -4
+            self._items = memoryview(self._block.data)[size - regions.text_room :]
         regions.partition(size)
-        self._unpacker.items_at, self._unpacker.most_names = regions.text_at, names
+        self._unpacker.most_names = names
 
     def _read(self, tag: bytes) -> bool:
         """Returns whether the miner has taken all that it wants of the section."""
@@ -131,7 +137,7 @@ class _Loader:
         """What has been loaded has no garbage in it, so it can be partitioned without packing."""
         block, regions, unpacker = self._block, self._regions, self._unpacker
         tries = start = 0
-        while outcome := self._unpack(block.address, self._memory):
+        while outcome := self._unpack(block.address, self._memory, self._items):
             tries = tries + 1 if unpacker.start == start else 1
             start = unpacker.start
             if (

@@ -4,9 +4,9 @@ import binascii
 import json
 import struct
 
-import uctypes
 from micropython import const
 
+from ..fields import fields_at
 from ..memory.loading import load_kernels
 from ..query.cursor import itemsets, new_itemset
 from ..support import COUNTER_MASK
@@ -55,12 +55,12 @@ class _Output:
     def __init__(self, miner: "Miner", file: "BinaryIO") -> None:
         self._file, self._room = file, miner._room
         block = self._block = miner._engine.block
-        kernels = load_kernels("wide_packing" if miner._limits.is_wide else "narrow_packing")
+        kernels = load_kernels(miner._limits.form + "packing")
         longest = max(block.state.max_name, block.state.longest * _LONGEST_NUMBER)
         size = kernels.PACKER_SIZE + kernels.FULL_BUFFER + longest + 3 * _LONGEST_NUMBER
         self._kernels, self._memory = kernels, bytearray(size)
         self._buffer = memoryview(self._memory)[kernels.PACKER_SIZE :]
-        self._packer: Packer = uctypes.struct(uctypes.addressof(self._memory), kernels.PACKER)  # type: ignore[assignment]
+        self._packer: Packer = fields_at(self._memory, 0, kernels.PACKER)
         self.checksum = self.size = 0
         self._write(MAGIC + VERSION)
 
@@ -87,12 +87,15 @@ class _Output:
         block, tree = self._block, self._room.tree
         block.state.span = COUNTER_MASK  # A report cuts each count_max down to this, and we do not.
         ceiling, anything = tree.span + tree.error(), new_itemset(block)
+        pack, address, memory = self._kernels.pack_itemset, block.address, self._memory
         while ceiling > tree.error():
             floor = ceiling * 3 // 4
             self.chunk(CEILING, struct.pack("<I", ceiling))
             for itemset in itemsets(block, False, floor + 1, 1, anything, 0):
-                if itemset and itemset[1] <= ceiling:
-                    self._pack(self._kernels.pack_itemset, True, itemset)
+                while itemset and itemset[1] <= ceiling:  # As _pack, but it allocates nothing.
+                    if pack(address, True, itemset, memory):
+                        break
+                    self._flush()
             self._flush()
             ceiling = floor
 

@@ -24,7 +24,6 @@ OVERRUN = 16  # How far past the end of its bytes a record that is cut short may
 class Unpacker(Record):
     start = Shared()  # The first record of the buffer that has not been taken,
     size = Shared()  # and where the last one ends.
-    items_at = Shared()  # A cell for each name, with its item, or 0 if this miner refuses the name.
     most_names = Shared()
     names = Shared()
     buffer = Inline(Bytes)
@@ -35,9 +34,10 @@ class Unpacker(Record):
 
 
 @kernel
-def unpack_records(memory: Memory, unpacker: Unpacker) -> int:
+def unpack_records(memory: Memory, unpacker: Unpacker, items: Cells) -> int:
     """Into the ring if there is no tree, or else into LC-CloStream's table.
 
+    `items` has a cell for each name, for its item, or for 0 if this miner refuses the name.
     Returns DONE, or ENDED at a record that cannot be taken, or the region that is full.
     """
     outcome = DONE
@@ -45,10 +45,10 @@ def unpack_records(memory: Memory, unpacker: Unpacker) -> int:
         head, at = take_number(Bytes(unpacker.buffer + unpacker.start))
         kind, value = head & (1 << KIND_BITS) - 1, head >> KIND_BITS
         if kind == NAME:
-            outcome = _take_name(memory, unpacker, at, value)
+            outcome = _take_name(memory, unpacker, items, at, value)
             at = Bytes(at + value)
         elif kind == ITEMSET:
-            outcome, at = _take_itemset(memory, unpacker, at, value)
+            outcome, at = _take_itemset(memory, unpacker, items, at, value)
         else:
             outcome = _repeat(memory, 1 if kind == RUN else value, value if kind == RUN else 1)
         if not outcome:
@@ -56,7 +56,7 @@ def unpack_records(memory: Memory, unpacker: Unpacker) -> int:
     return outcome
 
 
-def _take_name(memory: Memory, unpacker: Unpacker, name: Bytes, length: int) -> int:
+def _take_name(memory: Memory, unpacker: Unpacker, items: Cells, name: Bytes, length: int) -> int:
     if not length or length > unpacker.end - name or unpacker.names == unpacker.most_names:
         return ENDED
     digest = hash_name(memory, name, length)
@@ -65,12 +65,14 @@ def _take_name(memory: Memory, unpacker: Unpacker, name: Bytes, length: int) -> 
         item = new_item(memory, length, name)
     if item == -NAMES_FULL:
         return NAMES_FULL
-    Cells(unpacker.items_at + memory)[unpacker.names] = item if item > 0 else 0
+    items[unpacker.names] = item if item > 0 else 0
     unpacker.names += 1
     return DONE
 
 
-def _take_itemset(memory: Memory, unpacker: Unpacker, at: Bytes, size: int) -> tuple[int, Bytes]:
+def _take_itemset(
+    memory: Memory, unpacker: Unpacker, items: Cells, at: Bytes, size: int
+) -> tuple[int, Bytes]:
     if size > memory.max_items:
         return ENDED, at
     if memory.draft_ref > memory.last_ref:
@@ -80,7 +82,7 @@ def _take_itemset(memory: Memory, unpacker: Unpacker, at: Bytes, size: int) -> t
         count, at = take_number(at)
         count_max, at = take_number(at)
     draft = memory.draft
-    outcome, at = _take_items(memory, unpacker, draft, at, size)
+    outcome, at = _take_items(memory, unpacker, items, draft, at, size)
     if not outcome and memory.mode == NO_TREE:
         ref = store_draft(memory, draft)
         outcome = _put_oldest(memory, ref, 1)
@@ -93,13 +95,13 @@ def _take_itemset(memory: Memory, unpacker: Unpacker, at: Bytes, size: int) -> t
 
 
 def _take_items(
-    memory: Memory, unpacker: Unpacker, draft: Line, at: Bytes, size: int
+    memory: Memory, unpacker: Unpacker, items: Cells, draft: Line, at: Bytes, size: int
 ) -> tuple[int, Bytes]:
     while size:
         number, at = take_number(at)
         if not number or number > unpacker.names or at > unpacker.end:
             return ENDED, at
-        item = Cells(unpacker.items_at + memory)[number - 1]
+        item = items[number - 1]
         if not item:
             return ENDED, at
         add_to_draft(memory, draft, item)
