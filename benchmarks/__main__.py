@@ -14,7 +14,7 @@ from subprocess import check_output
 
 from cpuinfo import get_cpu_info
 
-from . import alerts, answers, feed, figures, mqtt, page, paths, pico, reading
+from . import alerts, answers, checkpoints, feed, figures, mqtt, page, paths, pico, reading
 from .bench import Bench
 from .runs import ROOT, micropython
 from .workloads import Streams
@@ -26,6 +26,7 @@ SECTIONS = {
     "answers": answers,
     "paths": paths,
     "reading": reading,
+    "checkpoints": checkpoints,
     "mqtt": mqtt,
     "figures": figures,
 }
