@@ -78,4 +78,5 @@ hardware.time = clock = Clock()
 lookup.socket = socket()
 lookup.DNS_PORT, lookup.NTP_PORT = int(sys.argv.pop(1)), int(sys.argv.pop(1))
 sys.modules.update(network=network, machine=machine)
-unix.main()
+if __name__ == "__main__":
+    unix.main()

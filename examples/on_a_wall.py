@@ -1,0 +1,63 @@
+"""A whole product: a Wi-Fi board that watches three switches, and tells when something is unusual.
+
+It keeps the last 24 hours, a minute to a transaction, through power cuts. It takes its first day
+as usual, and from then on raises alerts. To install it, with your own names and passwords:
+
+    cfpmine flash --board BOARD --set wifi=home:PASSWORD mqtt=mqtt://USER:PASSWORD@HOST/cellar
+    mpremote mip install umqtt.simple + cp examples/on_a_wall.py :main.py + reset
+
+The console works as ever. `!baseline` there takes the last 24 hours as usual instead.
+"""
+
+import gc
+
+from machine import Pin
+
+gc.threshold(4096)  # or importing leaves no piece of heap large enough for the miner
+from cfpmine.board.loop import Loop, Store  # noqa: E402
+
+gc.threshold(-1)
+
+SWITCHES = {"pump": 10, "flow": 11, "leak": 12}  # each closes its pin to ground
+SETTINGS = {
+    "uart": -1,  # no lines come from outside
+    "step": 60,  # a switch counts for a minute if it was closed at any time in it
+    "window": 24 * 60,
+    "memory": 16 * 1024,  # ample for a few switches, and it leaves heap for the network
+    "recent": 30,  # alerts judge the last half hour
+    "summary": 5,
+    "save": 15 * 60,  # a power cut costs at most this many seconds of the window
+    "watchdog": 1,
+}
+SAMPLE_MS = 20
+
+
+def learn_first_day(loop: Loop) -> None:
+    """The baseline is stored, so this happens once in the board's life."""
+    station = loop.station
+    if loop.miner.last >= station.values["window"] and "baseline" not in station.own:
+        try:
+            station.service("baseline").command([])
+        except ValueError as error:
+            station.announce({"type": "error", "error": "baseline", "message": str(error)})
+
+
+def main() -> None:
+    pins = {name: Pin(number, Pin.IN, Pin.PULL_UP) for name, number in SWITCHES.items()}
+    store = Store()
+    store.defaults = dict(store.defaults, **SETTINGS)  # what `!set` stores still overrides them
+    loop = Loop(store=store)
+    minute = 0
+    try:
+        while True:
+            loop.miner.add([name for name in pins if not pins[name].value()])
+            loop.poll(SAMPLE_MS)
+            if minute != loop.miner.last:
+                minute = loop.miner.last
+                learn_first_day(loop)
+    except KeyboardInterrupt:
+        loop.close()  # stops the watchdog, so that mpremote can work
+
+
+if __name__ == "__main__":
+    main()
