@@ -194,6 +194,22 @@ def test_an_unacknowledged_alert_is_sent_again_and_only_the_oldest_are_ever_drop
     assert [alert["at"] for alert in witness.all("cfpmine/pump/alert")] == [*range(7, 71)]
 
 
+def test_alerts_wait_for_a_mended_url_and_turning_mqtt_off_leaves_the_broker(
+    boot_with_wifi, broker, witness
+):
+    board = boot_with_wifi()
+    board.type(f"!try mqtt=mqtt://127.0.0.1:{broker.secure_port}/pump")
+    skip(board, 1)
+    board.wait_for(error="mqtt")
+    announce(board, 1, 1)
+    board.type(f"!try mqtt={broker.url}/pump window=50")
+    assert "write the broker" in board.type("!try mqtt=localhost")["message"]
+    skip(board, 1)
+    assert witness.wait_for("cfpmine/pump/alert")["at"] == 1
+    assert board.type("!try mqtt=\n!mqtt")["state"] == "off"
+    witness.wait_for("cfpmine/pump/availability", "offline".__eq__)
+
+
 def test_a_turn_with_nothing_to_publish_allocates_nothing(boot_with_wifi, broker, witness):
     board = boot_with_wifi(f"mqtt={broker.url}/pump")
     witness.wait_for("cfpmine/pump/report")
