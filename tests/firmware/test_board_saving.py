@@ -96,6 +96,17 @@ class Settings(Saving):
             self.assertEqual(events(self.type(f"!set {change}\n".encode())), [("restored", 3)])
         self.assertEqual((self.window(), self.gaps()), (["b", "c"], None))
 
+    def test_a_gap_outlasts_a_change_that_follows_the_restart_at_once(self):
+        self.type(b"a\n!save\n")
+        self.boot()
+        self.ask("!set window=50")
+        self.assertEqual(self.gaps(), [1])
+
+    def test_a_reset_holds_after_a_trial_with_saving_on(self):
+        self.boot(save=0)
+        self.type(b"!try save=60\na\n!reload\n!reset\n")
+        self.assertEqual(len(self.boot()), 1)
+
     def test_the_window_outlasts_settings_that_fail(self):
         self.type(b"a\n!set memory=12k uart=2\n")
         self.assertEqual(self.window(), ["a"])

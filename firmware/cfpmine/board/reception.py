@@ -26,13 +26,15 @@ _INTERRUPT_MASK = const(0x38)
 _DMA_CONTROL = const(0x48)
 _ENABLE = const(1)
 
+_SAFE_EIGHTHS = const(5)
+
 
 class TooBusy(Exception):
     """To write on would risk sensor lines."""
 
 
 def write_flash(saving: "Saving", write: "Callable[[], object]") -> None:
-    with Reception(saving.station, False):
+    with Reception(saving.station, may_wait=False):
         write()
 
 
@@ -62,10 +64,10 @@ class Reception:
         return self
 
     def attend(self) -> None:
-        """Call it after each piece of the write. Ending a write takes more writing."""
+        """Call it after each piece. It keeps room in hand, as ending a write takes more writing."""
         is_filling = self._station.attend()
         if self._dma:
-            is_filling = self._dma.received() * 8 > self._dma.room * 5
+            is_filling = self._dma.received() > self._dma.room * _SAFE_EIGHTHS // 8
         if is_filling and self._may_wait:
             raise TooBusy
 

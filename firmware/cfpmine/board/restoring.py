@@ -29,7 +29,8 @@ def restore(saving: "Saving", is_handed_over: bool) -> "tuple[Values | None, obj
         gaps = [int(gap) for gap in checkpoint.head.get("gaps", ())]
         lost = int(checkpoint.head.get("lost", 0))
         restore_miner(station.miner, checkpoint)
-    if at and not is_handed_over and at not in gaps:
+    # A miner that has had no line since a restart was handed over without being saved again.
+    if at and at not in gaps and (not is_handed_over or at in saving.gaps):
         gaps.append(at)
     saving.gaps, station.lost = gaps[-_MOST_GAPS:], lost
     report = station.miner.report()

@@ -27,10 +27,10 @@ if TYPE_CHECKING:
     from .settings import Values
     from .station import Station
 
-_HEAP_STEP = const(3072)
+_HEAP_STEP = const(3072)  # What the miner hands back each time that the work runs out of heap.
 _MOST_STEPS = const(4)
 _LISTENING_MS = const(30)
-_LOADING_MS = const(300)
+_LOADING_MS = const(300)  # At most, for loading the work, during which nothing drains the UART.
 _PUT_OFF = const("a checkpoint could not be written without risk to sensor lines")
 
 # The modules that come and go. An ESP32 never frees machine code, so it keeps the last two.
@@ -66,11 +66,12 @@ class Saving(Service):
             return
         if is_new_miner or self._is_suspended and not station.miner.last:
             self.saved_at = -1
-            self.gaps.clear()
             if (seconds or before < 0) and self.has_file():
                 self._restore()
             self.saved_at = station.miner.last
-        elif not seconds:
+            if not self.saved_at:
+                self.gaps.clear()
+        elif not seconds:  # A last checkpoint, to come back to after a trial.
             self.stop()
         self._is_suspended = not seconds and (self._is_suspended or before > 0)
         self.seconds, self._timer, self._is_handed_over = seconds, Timer(seconds), False
@@ -98,17 +99,18 @@ class Saving(Service):
         station = self.station
         if self.seconds > 0 and self.saved_at >= 0 and not station.is_closed:
             if self.saved_at != station.miner.last:
-                self._save(False, False)
+                self._save(may_wait=False, is_asked=False)
             self._is_handed_over = self.saved_at == station.miner.last and not self.is_refused
 
     def turn(self) -> None:
         if self._news:
             self.station.announce(self._news)
             self._news = None
-        if self._is_suspended and not self.station.store.saved.get("save", 1):
-            self._forget()  # It was no trial: the setting has been stored.
+        store = self.station.store
+        if self._is_suspended and not store.saved.get("save", store.defaults["save"]):
+            self._forget()  # It is no trial: the stored setting is 0 too.
         if self._timer.due() and self.saved_at != self.station.miner.last:
-            self._save(True, False)
+            self._save(may_wait=True, is_asked=False)
 
     def hear(self, event: "Values") -> None:
         if event["type"] == "report":
@@ -116,6 +118,7 @@ class Saving(Service):
                 event["gaps"] = gaps
         elif event.get("event") == "reset":
             self.gaps.clear()
+            self.saved_at = 0
             if self.seconds >= 0 and not self._is_suspended:
                 self._forget()
 
@@ -124,10 +127,11 @@ class Saving(Service):
             return Service.command(self, words)
         if self.seconds < 0:
             raise ValueError("there is nowhere to save: start with state=FOLDER")
-        self._save(True, True)
+        self._save(may_wait=True, is_asked=True)
         return None
 
     def _save(self, may_wait: bool, is_asked: bool) -> None:
+        """One that nobody asked for says nothing unless it fails."""
         is_put_off = may_wait and self._is_link_busy()
         outcome = None if is_put_off else self._insist("storing", "save", may_wait)
         self._timer = Timer(max(self.seconds, self.bearable_seconds if self._is_default() else 0))
@@ -164,25 +168,25 @@ class Saving(Service):
 
     def _forget(self) -> None:
         if self.has_file():
-            self._insist("storing", "remove", False)
+            self._insist("storing", "remove")
         self.saved_at, self._is_suspended = 0, False
 
-    def _insist(self, module: str, function: str, argument: object) -> "Any":
+    def _insist(self, module: str, function: str, *arguments: object) -> "Any":
         """If the heap is too short for the work, the miner leaves more of it free from now on."""
         miner = self.station.miner
         for _ in range(_MOST_STEPS):
             try:
-                return self._work(module, function, argument)
+                return self._work(module, function, *arguments)
             except MemoryError:
                 limits = miner._limits
             limits.min_free = max(limits.min_free, miner._engine.free_heap() + _HEAP_STEP)
             miner.check_heap()
-        return self._work(module, function, argument)
+        return self._work(module, function, *arguments)
 
-    def _work(self, module: str, function: str, argument: object) -> "Any":
+    def _work(self, module: str, function: str, *arguments: object) -> "Any":
         passing = _absent()
         try:
-            return getattr(load_modules("board.", module), function)(self, argument)
+            return getattr(load_modules("board.", module), function)(self, *arguments)
         finally:
             _let_go(passing)
 

@@ -58,10 +58,10 @@ def _note_wear(saving: "Saving", path: str) -> None:
     saving.bearable_seconds = _SECONDS_AN_ERASURE * blocks // (free + blocks)
 
 
-def remove(saving: "Saving", may_wait: bool) -> None:
+def remove(saving: "Saving") -> None:
     """Leave nothing that a restart would load."""
     try:
-        with Reception(saving.station, may_wait):
+        with Reception(saving.station, may_wait=False):
             _set_aside(saving)
             if saving.has_file():
                 os.remove(saving.path)

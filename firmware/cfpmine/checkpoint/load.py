@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 _NO_BASELINE = ("error", "baseline", "message")
 _MOST_ON_BOARD = const(2048)  # Bytes of heap for the items of the names.
+_LEAST_ROW = const(8)  # Cells.
 _TRIES = const(12)  # At one record. By then its region has nearly all that is spare.
 
 
@@ -80,39 +81,44 @@ class _Loader:
         self._items: Any = bytearray(min(self._head["names"] * self._kernels.CELL, most))
 
     def run(self) -> None:
-        room, head, kernels = self._room, self._head, self._kernels
+        """The miner has just been reset, so its tree and governor are as its settings want."""
+        room, head = self._room, self._head
         # A board's large int stays one however small it gets, and each sum with it allocates.
         log = self._engine.log
         log.laps, log.place = [int(str(part)) for part in divmod(head["last"], LAP)]
         mode, holds_window = self._block.state.mode, room.governor.holds_window()
+        has_tree = mode != self._kernels.NO_TREE
         may_approximate = self._limits.algorithm in ("auto", "lc-clostream")
         has_table = may_approximate and "span" in head
 
-        room.tree.restart(kernels.NO_TREE)
-        self._begin(not holds_window and not has_table)
-        if mode != kernels.NO_TREE:
+        self._begin(borrows_ring=not holds_window and not has_table)
+        if has_tree:
             self._read(ORDER)
         is_whole = (has_table and not holds_window) or self._read(WINDOW)
-        path = (mode != kernels.NO_TREE) * (self._limits.max_items + 2) * kernels.NODE_SIZE
-        self._keep_spare(path + (may_approximate and not is_whole) * (self._block.size // 4))
+        spare = (self._limits.max_items + 2) * self._kernels.NODE_SIZE if has_tree else 0
+        if may_approximate and not is_whole:  # With less, the governor would let the window go.
+            spare += self._block.size // 4
+        self._keep_spare(spare)
 
         if has_table:
             self._load_table()
+            # The governor never lets a window of one go, and so could not bring it back.
             holds_window = holds_window and ("held" in head or self._limits.window == 1)
             if self._limits.algorithm == "auto":
                 room.governor.state = LOSSY if holds_window else LOSSY_ALONE
                 room.governor.until_retry = self._limits.window
         else:
             room.tree.restart(mode)
-        self._end(holds_window, mode != kernels.NO_TREE and not has_table)
+        self._end(holds_window, builds_tree=has_tree and not has_table)
 
     def _begin(self, borrows_ring: bool) -> None:
         """No search needs room yet. The text region lends some if the names are too many."""
         regions, size, cell = self._regions, self._block.size, self._kernels.CELL
+        self._room.tree.restart(self._kernels.NO_TREE)
         regions.is_searched = False
         if borrows_ring:  # A table is to be made of the saved window.
             regions.slots = min(self._head.get("held", 0) + 1, size // (8 * cell), MOST_TREE_WINDOW)
-        names = min(self._head["names"], max(regions.spare(size), 0) // (8 * cell))
+        names = min(self._head["names"], max(regions.spare(size), 0) // (_LEAST_ROW * cell))
         if names * cell > len(self._items):
             regions.text_room = names * cell + 3 & -4
             self._items = memoryview(self._block.data)[size - regions.text_room :]
@@ -140,11 +146,8 @@ class _Loader:
         while outcome := self._unpack(block.address, self._memory, self._items):
             tries = tries + 1 if unpacker.start == start else 1
             start = unpacker.start
-            if (
-                outcome == self._kernels.ENDED
-                or tries == most_tries
-                or regions.spare(block.size) < 0
-            ):
+            is_full = tries == most_tries or regions.spare(block.size) < 0
+            if is_full or outcome == self._kernels.ENDED:
                 return False
             regions.partition(block.size, outcome)
             self._room.wait()
@@ -152,6 +155,7 @@ class _Loader:
         return True
 
     def _keep_spare(self, size: int) -> None:
+        """Shorten the window until `size` bytes are spare."""
         regions, block = self._regions, self._block
         while regions.spare(block.size) < size and block.state.next_item > block.state.first_item:
             self._kernels.shorten_window(block.address, block.state.held * 15 // 16)
@@ -174,5 +178,8 @@ class _Loader:
         regions.text_room, regions.is_searched = LEAST_TEXT, holds_window
         if not holds_window:
             room.empty_ring(1)
-        (room.catch_up if builds_tree else room.spread)()
+        if builds_tree:
+            room.catch_up()
+        else:
+            room.spread()
         self._engine.attend(self._kernels.DUE)
