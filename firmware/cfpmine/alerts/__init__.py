@@ -9,12 +9,11 @@
 Of these a board keeps only `watch` in its heap.
 """
 
-import sys
-
 from micropython import const
 
 from ..limits import ON_BOARD
 from ..memory.loading import load_modules
+from ..memory.unloading import unload
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -49,13 +48,8 @@ def load_once(name: str) -> "Any":
     """A module of this package, which a board forgets when the caller has finished with it."""
     module = load_modules("alerts.", name)
     if ON_BOARD:
-        del sys.modules[module.__name__], globals()[name]
+        unload(module.__name__)
     return module
-
-
-def spelled(edges: "Any") -> str:
-    """A level's setting, as a baseline stores it."""
-    return edges if type(edges) is str else ",".join(map(str, edges))
 
 
 def sensor_of(name: str) -> str:

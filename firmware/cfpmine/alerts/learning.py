@@ -13,7 +13,7 @@ from micropython import const
 from ..limits import ON_BOARD, within
 from ..memory.loading import load_kernels
 from ..query.cursor import name_of
-from . import LEAST_RECENT, MOST_RECENT, VERSION, load_once, sensor_of, spelled
+from . import LEAST_RECENT, MOST_RECENT, VERSION, load_once, sensor_of
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ def learn(miner: "Miner") -> "Fields":
         baseline = _Learner(miner).baseline()
     finally:
         threshold(before)
-    baseline["levels"] = {name: spelled(edges) for name, edges in limits.levels.items()}
+    baseline["levels"] = limits.sensors.spelled() if limits.sensors else {}
     return baseline
 
 

@@ -9,7 +9,7 @@ from micropython import const
 from ..fields import fields_at
 from ..limits import within
 from ..memory.loading import load_kernels
-from . import LEAST_RECENT, MOST_RECENT, VERSION, spelled
+from . import LEAST_RECENT, MOST_RECENT, VERSION
 from .watch import Watch
 
 TYPE_CHECKING = const(False)
@@ -28,7 +28,7 @@ def install(miner: "Miner", baseline: "Fields | None") -> None:
         _reserve(miner, 0)
         return
     try:
-        about = _checked(baseline, miner._limits.levels)
+        about = _checked(baseline, sensors.spelled() if (sensors := miner._limits.sensors) else {})
     except (AttributeError, KeyError, TypeError):
         raise ValueError("the baseline is damaged") from None
     if not miner._watch or miner._watch.about != about:
@@ -73,7 +73,7 @@ def _checked(baseline: "Fields", levels: "Fields") -> "Fields":
     if baseline["version"] != VERSION:
         raise ValueError("the baseline is of an unknown version")
     for name, edges in baseline["levels"].items():
-        if spelled(levels.get(name, "")) != edges:
+        if levels.get(name) != edges:
             raise ValueError(f"the baseline was learnt with level.{name}={edges}")
     recent, items, checks = baseline["recent"], baseline["items"], baseline["checks"]
     within("recent", recent, LEAST_RECENT, MOST_RECENT)

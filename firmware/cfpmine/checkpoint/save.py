@@ -29,7 +29,7 @@ def save(miner: "Miner", file: "BinaryIO", **notes: object) -> int:
     engine.end_search()
     room, block = engine.room, engine.block
     head = dict(notes, last=miner.last, names=block.kernels.count_names(block.address))
-    head["levels"] = {name: _as_text(edges) for name, edges in miner._limits.levels.items()}
+    head["levels"] = sensors.spelled() if (sensors := miner._limits.sensors) else {}
     if room.governor.holds_window():
         head["held"] = block.state.held
     if room.tree.is_lossy():
@@ -45,10 +45,6 @@ def save(miner: "Miner", file: "BinaryIO", **notes: object) -> int:
         output.chunk(BASELINE, baseline)
     output.chunk(CHECKSUM, struct.pack("<I", output.checksum))
     return output.size
-
-
-def _as_text(edges: "Any") -> str:
-    return edges if isinstance(edges, str) else ",".join(map(str, edges))
 
 
 class _Output:

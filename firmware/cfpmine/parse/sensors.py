@@ -67,6 +67,13 @@ class Sensors:
                 memory -= 1024
         return memory
 
+    def spelled(self) -> "dict[str, str]":
+        """Each level's setting as text, which is how baselines and checkpoints store it."""
+        return {
+            name: edges if isinstance(edges, str) else ",".join(map(str, edges))
+            for name, edges in self._levels.items()
+        }
+
     def table(self, full: int = _FULL, others: "str | None" = None) -> bytearray:
         """A translation pauses at `full` bytes. `others` is for sensors with no level setting."""
         kernels = self.kernels
