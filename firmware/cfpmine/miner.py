@@ -178,7 +178,7 @@ class Miner:
 
     def use_baseline(self, baseline: "dict[str, Any] | None") -> None:
         """Hold transactions against this baseline from now on, or against none."""
-        load_modules("", "alerts").install(self, baseline)
+        load_modules("", "alerts").load_once("table").install(self, baseline)
 
     def alerts(self) -> "list[dict[str, Any]]":
         """Those that stand, as they were raised, oldest first."""

@@ -65,5 +65,9 @@ def test_a_running_board_learns_from_its_window(boot_flashed):
         assert of_type(device.command("!baseline"), "baseline") == [learnt]
         pico.feed(faulty)
         said, status = settle(pico, device)
+        # This goes deepest into the stack: a new miner takes the baseline and a checkpoint.
+        assert not alerts_among(device.command("!set window=300"))
+        [standing] = of_type(device.command("!baseline alerts"), "alerts")
+    assert standing["standing"] == alerts_among(said)
     assert [alert["items"] for alert in expected] == [["leak"]] and status["held"] == 200
     assert_same(alerts_among(said), expected)

@@ -79,6 +79,14 @@ class Changes(AlertTest):
         expected = [f"{state} more {name}" for state in ("cleared", "raised") for name in crowd]
         self.assertEqual(sorted(told(self.events)), sorted(expected))
 
+    def test_the_order_of_a_lines_items_changes_no_alert(self):
+        crowd, said = [f"new{number}" for number in range(30)], []
+        for names in crowd, crowd[::-1]:
+            self.make()
+            self.feed(pump_lines(2, 20), [line + names for line in pump_lines(3, 6)])
+            said.append(self.events)
+        self.assertEqual((said[0], len(said[0])), (said[1], 24))
+
     def test_a_new_item_is_counted_exactly_among_endless_others(self):
         self.make()
         lines = pump_lines(2, 90)

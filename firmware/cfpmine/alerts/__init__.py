@@ -30,13 +30,8 @@ MOST_RECENT = const(10_000)
 
 def learn(miner: "Miner") -> "Any":
     baseline = load_once("learning").learn(miner)
-    install(miner, baseline)
-    return baseline
-
-
-def install(miner: "Miner", baseline: "Fields | None") -> None:
     load_once("table").install(miner, baseline)
-    miner._finish(False)
+    return baseline
 
 
 def restore(miner: "Miner", header: "Fields", data: "Any") -> None:

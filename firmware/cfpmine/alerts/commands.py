@@ -5,6 +5,8 @@ import os
 
 from micropython import const
 
+from . import learn, load_once
+
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from ..board.alerting import Alerting
@@ -16,7 +18,7 @@ _UNUSED = const("baseline not used: ")
 def obey(service: "Alerting", words: "list[str]", parts: str) -> "Fields":
     miner = service.station.miner
     if not words:
-        _store(service, miner.learn_baseline())
+        _store(service, learn(miner))
     elif words == ["off"]:
         miner.use_baseline(None)
         _store(service, None)
@@ -38,7 +40,7 @@ def apply_setting(service: "Alerting") -> None:
     service.is_stored = bool(station.values["baseline"])
     _forget_fault(service)
     try:
-        station.miner.use_baseline(_load(service) if service.is_stored else None)
+        load_once("table").install(station.miner, _load(service) if service.is_stored else None)
     except (MemoryError, OSError, ValueError) as error:
         station.miner.use_baseline(None)
         station.store.fault = _UNUSED + str(error)

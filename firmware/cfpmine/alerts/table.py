@@ -16,6 +16,7 @@ TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from typing import Any
 
+    from ..limits import Limits
     from ..miner import Miner
     from . import Fields
 
@@ -23,24 +24,27 @@ _MOST_CHECKS = const(1000)
 
 
 def install(miner: "Miner", baseline: "Fields | None") -> None:
-    """One that cannot be used raises ValueError. The one that is in use changes nothing."""
+    """One that cannot be used raises ValueError. The one that is in use changes nothing.
+
+    A board calls this deep in its stack, which holds some 30 calls, so few are added here.
+    """
+    if miner._watch is None:
+        miner._watch = Watch(miner)
+    watch, limits = miner._watch, miner._limits
     if baseline is None:
         _reserve(miner, 0)
-        return
-    try:
-        about = _checked(baseline, sensors.spelled() if (sensors := miner._limits.sensors) else {})
-    except (AttributeError, KeyError, TypeError):
-        raise ValueError("the baseline is damaged") from None
-    if not miner._watch or miner._watch.about != about:
-        data = _lay_out(miner, baseline)
-        miner._watch.attach(about, data)
-        restart(miner._watch)
+    elif (about := _about(baseline, limits)) != watch.about:
+        load_kernels(limits.form + "core", limits.form + "alerts")
+        layout = _Layout(watch.kernels, baseline, limits.max_name)
+        data = _reserve(miner, layout.size)
+        layout.fill(data)
+        watch.attach(about, data)
+        restart(watch)
+    miner._finish(False)
 
 
 def _reserve(miner: "Miner", size: int) -> bytearray:
     """Drop the table, and take room for another out of the budget."""
-    if miner._watch is None:
-        miner._watch = Watch(miner)
     watch, engine, block = miner._watch, miner._engine, miner._engine.block
     freed, taken = _cost(len(watch.data)), _cost(size)
     if size and (lack := engine.smallest + taken - freed - block.budget) > 0:
@@ -48,19 +52,24 @@ def _reserve(miner: "Miner", size: int) -> bytearray:
     while watch.standing:
         watch.clear(watch.standing[0])
     watch.attach({}, bytearray())
-    is_whole, waiting = block.size == block.budget, engine.log.waiting
+    is_whole = block.size == block.budget
     block.budget += freed
-    if block.size > block.budget - taken or is_whole and freed > taken:
-        engine.resize(block.budget - taken)
-    try:
-        data = bytearray(size)
-    except MemoryError:  # The heap is in small pieces, but the block's end is a large one.
-        engine.resize(max(block.size - taken, engine.smallest))
-        data = bytearray(size)
-    block.budget -= taken
-    if not engine.log.position():
-        engine.log.waiting = waiting  # It is no news that an empty block has been resized.
-    return data
+    first = block.budget - taken if is_whole else min(block.size, block.budget - taken)
+    # If the heap is in small pieces, the second try gives it a large one from the block's end.
+    for target in first, max(first - taken, engine.smallest):
+        if target < block.size and engine.room.regions.used() < target * 3 // 4:
+            engine.make_room(0, 0)  # Nothing has to be given up, so it takes no more than this.
+            engine.room.regions.partition(target)
+            block.resize(target)
+        elif target != block.size:
+            engine.resize(target)
+        try:
+            data = bytearray(size)
+        except MemoryError:
+            continue
+        block.budget -= taken
+        return data
+    raise ValueError("the heap has no room for the baseline: lower memory")
 
 
 def _cost(size: int) -> int:
@@ -68,8 +77,16 @@ def _cost(size: int) -> int:
     return size and size + 64 & -4
 
 
+def _about(baseline: "Fields", limits: "Limits") -> "Fields":
+    """What the table will not say of it."""
+    try:
+        return _checked(baseline, limits.sensors.spelled() if limits.sensors else {})
+    except (AttributeError, KeyError, TypeError):
+        raise ValueError("the baseline is damaged") from None
+
+
 def _checked(baseline: "Fields", levels: "Fields") -> "Fields":
-    """Returns what the table will not say of it. Kernels check no bounds, so this must."""
+    """Kernels check no bounds, so this must."""
     if baseline["version"] != VERSION:
         raise ValueError("the baseline is of an unknown version")
     for name, edges in baseline["levels"].items():
@@ -95,60 +112,64 @@ def _checked(baseline: "Fields", levels: "Fields") -> "Fields":
     return dict(about, groups=groups, digest=digest)
 
 
-def _lay_out(miner: "Miner", baseline: "Fields") -> bytearray:
-    """A name's bit is its place in `names`, counted from 1."""
-    max_name, form = miner._limits.max_name, miner._limits.form
-    kernels = load_kernels(form + "core", form + "alerts")
-    text = json.dumps(baseline, separators=(",", ":")).encode()
-    unlisted, recent = kernels.UNLISTED, baseline["recent"]
-    names = [b""] * unlisted + [name.encode() for name in baseline["items"]]
-    names_at = kernels.WATCH_SIZE + (unlisted + len(baseline["checks"])) * kernels.CHECK_SIZE
-    sizes = [kernels.NAME_SIZE + (len(name) or max_name) + 3 & -4 for name in names]
-    ring_at, row_size = names_at + sum(sizes), len(names) // 8 + 1
-    end_at = ring_at + (recent + 1) * row_size
-    data = _reserve(miner, end_at + len(text))
-    data[end_at:] = text
-    table = fields_at(data, 0, kernels.WATCH)
-    table.recent, table.wait, table.names_at = recent, recent // 4, names_at
-    table.ring_at, table.row_size, table.end_at = ring_at, row_size, end_at
-    _put_names(kernels, data, names, sizes, names_at)
+class _Layout:
+    """A name's bit is its place among the names, counted from 1."""
 
-    at = kernels.WATCH_SIZE
-    for index in range(-unlisted, len(baseline["checks"])):
-        check = fields_at(data, at, kernels.CHECK)
-        if index < 0:
-            check.first = index + unlisted + 1
-            check.most, check.limit = baseline["others"]
-        else:
-            first, second, check.least, check.mean, check.most, check.limit = baseline["checks"][
-                index
-            ]
-            check.first = first and first + unlisted
-            check.second = second and 2 * (abs(second) + unlisted) + (second < 0)
-        at += kernels.CHECK_SIZE
-    return data
+    def __init__(self, kernels: "Any", baseline: "Fields", max_name: int) -> None:
+        self._kernels, self._baseline = kernels, baseline
+        self._text = json.dumps(baseline, separators=(",", ":")).encode()
+        names = self._names = [b""] * kernels.UNLISTED + [n.encode() for n in baseline["items"]]
+        self._sizes = [kernels.NAME_SIZE + (len(name) or max_name) + 3 & -4 for name in names]
+        checks = kernels.UNLISTED + len(baseline["checks"])
+        self._names_at = kernels.WATCH_SIZE + checks * kernels.CHECK_SIZE
+        self._ring_at, self._row_size = self._names_at + sum(self._sizes), len(names) // 8 + 1
+        self._end_at = self._ring_at + (baseline["recent"] + 1) * self._row_size
+        self.size = self._end_at + len(self._text)
 
+    def fill(self, data: bytearray) -> None:
+        table = fields_at(data, 0, self._kernels.WATCH)
+        table.recent, table.wait = self._baseline["recent"], self._baseline["recent"] // 4
+        table.names_at, table.ring_at = self._names_at, self._ring_at
+        table.row_size, table.end_at = self._row_size, self._end_at
+        self._put_checks(data)
+        self._put_names(data)
+        data[self._end_at :] = self._text
 
-def _put_names(
-    kernels: "Any", data: bytearray, names: "list[bytes]", sizes: "list[int]", at: int
-) -> None:
-    buckets = [0] * kernels.NAME_BUCKETS
-    for index, text in enumerate(names):
-        name = fields_at(data, at, kernels.NAME)
-        name.bit, name.room, name.length = index + 1, sizes[index] - kernels.NAME_SIZE, len(text)
-        data[at + kernels.NAME_SIZE : at + kernels.NAME_SIZE + len(text)] = text
-        bucket = sum(text) % len(buckets)
-        name.next_at, buckets[bucket] = buckets[bucket], at
-        if index < kernels.UNLISTED:
-            buckets = [at] * len(buckets)
-        at += sizes[index]
-    struct.pack_into(f"<{len(buckets)}I", data, kernels.BUCKETS_AT, *buckets)
+    def _put_checks(self, data: bytearray) -> None:
+        kernels, baseline = self._kernels, self._baseline
+        at, unlisted = kernels.WATCH_SIZE, kernels.UNLISTED
+        for index in range(-unlisted, len(baseline["checks"])):
+            check = fields_at(data, at, kernels.CHECK)
+            if index < 0:
+                check.first = index + unlisted + 1
+                check.most, check.limit = baseline["others"]
+            else:
+                first, second, *counts = baseline["checks"][index]
+                check.least, check.mean, check.most, check.limit = counts
+                check.first = first and first + unlisted
+                check.second = second and 2 * (abs(second) + unlisted) + (second < 0)
+            at += kernels.CHECK_SIZE
+
+    def _put_names(self, data: bytearray) -> None:
+        kernels, at = self._kernels, self._names_at
+        buckets = [0] * kernels.NAME_BUCKETS
+        for index, text in enumerate(self._names):
+            name = fields_at(data, at, kernels.NAME)
+            name.bit, name.length = index + 1, len(text)
+            name.room = self._sizes[index] - kernels.NAME_SIZE
+            data[at + kernels.NAME_SIZE : at + kernels.NAME_SIZE + len(text)] = text
+            bucket = sum(text) % len(buckets)
+            name.next_at, buckets[bucket] = buckets[bucket], at
+            if index < kernels.UNLISTED:
+                buckets = [at] * len(buckets)
+            at += self._sizes[index]
+        struct.pack_into(f"<{len(buckets)}I", data, kernels.BUCKETS_AT, *buckets)
 
 
 def restart(watch: Watch) -> None:
     """Forget the recent transactions. Nothing is decided until there are enough again."""
     kernels, table = watch.kernels, watch.table
-    table.row_at, table.blind, table.backoff = table.ring_at, 0, 0
+    table.row_at, table.blind, table.backoff = table.ring_at, table.recent, 0
     for at in range(table.ring_at, table.end_at):
         watch.data[at] = 0
     for at in range(kernels.WATCH_SIZE, table.names_at, kernels.CHECK_SIZE):

@@ -10,7 +10,7 @@ from kernels.alerts.table import (
     bit_of,
 )
 from kernels.copying import copy_bytes
-from kernels.layout import Memory, Row
+from kernels.layout import Line, Memory, Row
 from kernels.mining.ring import slot_before
 from kernels.parse.names import bytes_differ
 from kernels.records import Bytes, kernel
@@ -32,10 +32,39 @@ def watch_line(memory: Memory, age: int, watch: Watch) -> int:
     watch.blind -= int(watch.blind != 0)
     watch.backoff -= int(watch.backoff != 0)
     slot = slot_before(memory, age)
-    for item in items_of(memory, memory.line(memory.ring[slot])):
-        bit = _find_bit(watch, memory.row(item))
-        row[bit >> 3] |= 1 << (bit & 7)
+    _fill_row(memory, watch, memory.line(memory.ring[slot]), row)
     return _count(watch, row, Bytes(watch + watch.row_after(watch.row_at)))
+
+
+def _fill_row(memory: Memory, watch: Watch, line: Line, row: Bytes) -> None:
+    """New items are admitted in the order of their names, which is the same on every miner."""
+    waiting = 2
+    while waiting > 1:
+        waiting = 0
+        first = Row(0)
+        for item in items_of(memory, line):
+            bit = _find_bit(watch, memory.row(item))
+            row[bit >> 3] |= 1 << (bit & 7)
+            if not bit:
+                if _precedes(memory.row(item), first, waiting):
+                    first = memory.row(item)
+                waiting += 1
+        if waiting:
+            bit = _admit(watch, first)
+            row[bit >> 3] |= 1 << (bit & 7)
+            waiting = waiting if bit else 0
+
+
+def _precedes(item: Row, other: Row, is_other: int) -> int:
+    """The shorter name comes first, and any comes before none."""
+    if not is_other:
+        return 1
+    order = other.name_length - item.name_length
+    index = 0
+    while not order:
+        order = other.name[index] - item.name[index]
+        index += 1
+    return int(order > 0)
 
 
 def _find_bit(watch: Watch, item: Row) -> int:
@@ -49,22 +78,21 @@ def _find_bit(watch: Watch, item: Row) -> int:
             if not bytes_differ(name.text, item.name, name.length):
                 return name.bit
         name_at = name.next_at
-    return _admit(watch, item)
+    return 0
 
 
 def _admit(watch: Watch, item: Row) -> int:
     """Give a new unlisted item the place of the rarest one, or else return 0."""
     bit = _rarest_unlisted(watch)
-    check = Check(watch.checks + (bit - 1) * Check.SIZE)
-    name = Name(watch + watch.names_at)
-    if not bit or item.name_length > name.room:
+    if not bit:
         watch.blind = watch.recent
         return 0
-    if check.hold_off < watch.blind:
-        check.hold_off = watch.blind
+    check = Check(watch.checks + (bit - 1) * Check.SIZE)
+    check.hold_off = watch.blind
     if check.count:
         watch.blind = watch.recent
         _forget(watch, check)
+    name = Name(watch + watch.names_at)
     name = Name(name + (bit - 1) * (Name.SIZE + name.room))
     name.length = item.name_length
     copy_bytes(0, 0, name.length, item.name, name.text)

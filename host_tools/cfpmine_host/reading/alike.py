@@ -73,7 +73,10 @@ def open_healthy(
         text = _mixed_counts(own, other)
         unwatched = (own.giving & own.columns.keys()) - other.columns.keys()
         unwatched = unwatched if other.columns else set()
-        unknown = (other.sensors & other.columns.keys()) - own.giving
+        known = {
+            other.on_wire.get(wire) for wire, name in own.on_wire.items() if name in own.giving
+        }
+        unknown = (other.sensors & other.columns.keys()) - known
         unfitted = (own.readings | other.readings & own.giving) - source.levels.keys()
         if text or unwatched or unfitted:
             level = {name: edges.edges if edges else () for name, edges in first.edges.items()}
