@@ -77,6 +77,20 @@ def test_the_table_leaves_out_what_adds_only_noise_and_other_formats_do_not(cfpm
         assert ("rain x ==> wet" not in said) == is_short
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_noise_gives_no_informative_rule_though_many_are_sure(seed):
+    dice = random.Random(seed)
+    shares = {f"s{number}": dice.uniform(0.2, 0.8) for number in range(14)} | {"on": 0.78}
+    lines = [[name for name in shares if dice.random() < shares[name]] for _ in range(500)]
+    assert len(rules(lines)) > 100 and not rules(lines, informative=True)
+
+
+def test_a_top_alone_is_still_of_the_surest(cfpmine):
+    text = "a on\nb on\n" * 50
+    said = [cfpmine("rules", "-", *top, stdin=text).stdout for top in ([], ["--top", 2])]
+    assert [table.count(" => on") for table in said] == [0, 2]
+
+
 def test_the_rooms_table_leads_with_what_tells_of_occupancy(cfpmine, data):
     rows = cfpmine("rules", data / "logs/room.csv").stdout.splitlines()[2:5]
     assert any("Light=low => Room_Occupancy_Count=0" in row for row in rows)

@@ -15,7 +15,7 @@ from cfpmine_host.api.names import absent_names
 from cfpmine_host.api.options import SUPPORT, ItemsetQuery, Mining, RuleQuery, flag
 from cfpmine_host.api.run import Run
 from cfpmine_host.capture import is_capture, read_plausible
-from cfpmine_host.derive.informative import informative_rules
+from cfpmine_host.derive.informative import FEW, informative_rules
 from cfpmine_host.derive.rules import Rule, find_rules, rule_basis, sorted_by
 from cfpmine_host.errors import InputError, TooMany
 from cfpmine_host.observer import Observer
@@ -107,15 +107,16 @@ def rules_of(report: Report, mining: Mining, query: RuleQuery, observer: Observe
 
 
 def _answer(report: Report, mining: Mining, query: RuleQuery, observer: Observer) -> RuleReport:
-    """If none is informative, the user is told so, and gets the others."""
-    if query.informative and report.exact:
-        answer = rules_of(report, mining, query, observer)
-        if answer.rules:
-            observer.note("rules that are no better than simpler ones are left out")
-            return answer
-    answer = rules_of(report, mining, query._replace(informative=False), observer)
-    if query.informative and report.exact and answer.rules:
-        observer.note("none of these rules is clearly better than a simpler one, or than a guess")
+    """The user is told what is left out. Of a few transactions, any rules are better than none."""
+    answer = rules_of(report, mining, query, observer)
+    if not (query.informative and report.exact):
+        return answer
+    if not answer.rules and report.span < FEW:
+        return rules_of(report, mining, query._replace(informative=False), observer)
+    observer.note(
+        "rules that are no better than chance or than simpler ones are left out; "
+        "--top K lists the surest instead"
+    )
     return answer
 
 

@@ -21,7 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--consequent", action="append", metavar="NAME", help="the rules that conclude just this")
     add("--max-size", metavar="N", help="at most N items, on both sides together")
     add("--sort", choices=RULE_ORDERS, help="the highest first")
-    add("--top", metavar="K", help="only the first K rules")
+    add("--top", metavar="K", help="only the K surest, or the first K of a --sort")
     add("--informative", action="store_true", help="the table's choice of rules, in any format")
     add("--all", action="store_true", help="also the rules that follow from others")
     shared.add_format(parser)
@@ -30,7 +30,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     data, options = shared.data_of(arguments), options_of(arguments)
     mining, query = Mining.of(vars(arguments)), RuleQuery.of(vars(arguments))
-    if arguments.format == "table" and not query.all:
+    asks_for_others = query.all or (query.top and not query.sort)
+    if arguments.format == "table" and not asks_for_others:
         query = query._replace(informative=True)
     output = Output(shared.presentation_of(arguments, each=bool(mining.every)))
     with (

@@ -12,8 +12,10 @@ from cfpmine_host.derive.lattice import Cover, Items, Lattice, at_most
 from cfpmine_host.derive.rules import Rule, generators, measure
 from cfpmine_host.protocol import Report
 
+FEW = 50  # In fewer transactions almost nothing is beyond chance, so that is not asked.
 _MOST_CONDITIONS = 3  # Items in an antecedent, unless a size is asked for.
 _NEAR = 0.05  # Confidences that differ by less are as good as one another.
+_MARGIN = 2  # In nats: the evidence that a rule needs beyond the charge for its items.
 
 
 class _Wanted(NamedTuple):
@@ -34,7 +36,7 @@ class _Conclusion(NamedTuple):
 def informative_rules(
     basis: Report, confidence: Fraction, limit: int, consequent: Items = (), max_size: int = 0
 ) -> list[Rule]:
-    """Of an exact report, the rules that are clearly surer than every simpler one.
+    """Of an exact report, the rules that are clearly surer than every simpler one, beyond chance.
 
     What one antecedent predicts about equally well is joined into one consequent.
     """
@@ -75,15 +77,35 @@ def _predictions(
             simpler = max([part[target] for part in parts])
             best[antecedent][target] = max(confidence, simpler)
             if confidence >= least and (simpler < least or confidence >= simpler + _NEAR):
-                information = count * _divergence(confidence, usual[target])
-                conclusions.append(_Conclusion(target, both, confidence, information))
+                if lattice.span < FEW or _is_beyond_chance(lattice, antecedent, target):
+                    information = count * _divergence(confidence, usual[target])
+                    conclusions.append(_Conclusion(target, both, confidence, information))
         yield antecedent, conclusions
+
+
+def _is_beyond_chance(lattice: Lattice, antecedent: Items, target: Items) -> bool:
+    """Whether each item of the antecedent matters, among the transactions that have the others.
+
+    It is a G-test, whose odds must exceed the number of ways to choose the rule's items.
+    """
+
+    def count(items: Items) -> int:
+        return lattice.count_max(lattice.cover(items)) if items else lattice.span
+
+    needed = (len(antecedent) + 1) * log(len(lattice.items)) + _MARGIN
+    given, hits = count(antecedent), count(antecedent + target)
+    for part in combinations(antecedent, len(antecedent) - 1):
+        others, other_hits = count(part) - given, count(part + target) - hits
+        usual = (hits + other_hits) / (given + others)
+        evidence = given * _divergence(hits / given, usual)
+        if evidence + others * _divergence(other_hits / others, usual) < needed:
+            return False
+    return True
 
 
 def _divergence(share: float, usual: float) -> float:
     """Kullback and Leibler's: what it is worth to know that a thing has this share, in nats."""
-    rest = (1 - share) * log((1 - share) / (1 - usual)) if share < 1 else 0
-    return share * log(share / usual) + rest
+    return sum(p * log(p / q) for p, q in ((share, usual), (1 - share, 1 - usual)) if p)
 
 
 def _joined(
