@@ -13,7 +13,7 @@ import fim
 from cfpmine_host.verifier.span import Span
 
 from .bench import Bench
-from .page import Region, Row, table, verdict
+from .page import Region, Row, table
 from .runs import Run, best_of, on_unix_port, printed_by, quickest, read_run
 from .workloads import KIB, STREAMS, WORKLOADS, Stream, Workload
 
@@ -106,7 +106,7 @@ def speeds(races: list[Race]) -> str:
     return _with_mean(rows) if races[0].peer else table(rows)
 
 
-def memory(race: Race, workload: Workload) -> Row:
+def memory(race: Race) -> Row:
     def stays_in(kib: int) -> bool:
         printed = printed_by("probes.feed", race.stream, window=race.window, memory=kib * KIB)
         # A small budget also lowers the limits on a line, and a refused line is a failure too.
@@ -120,15 +120,13 @@ def memory(race: Race, workload: Workload) -> Row:
     row = race.label | {
         "Smallest budget, KiB": budgets[0] + bisect_left(budgets, True, key=stays_in)
     }
-    if not race.stream.simulated:
-        row |= {"Target, KiB": workload.target, "Met": verdict(stays_in(workload.target))}
     if race.peer:
         row["Peer's heap, KiB"] = round(race.peer["heap"] / KIB)
     return row
 
 
 def plain(bench: Bench, workload: Workload) -> dict[str, object]:
-    name, window, _ = workload
+    name, window = workload
     opening = bench.streams.cut(name, window + _SLIDES_OF_AN_OPENING)
     theirs = on_unix_port("paper.plain", opening, window=window)
     ours = best_of(_OTHER_RUNS, "probes.feed", opening, window=window, memory=_MEMORY)

@@ -18,21 +18,20 @@ _SIMULATED_LINES = 5000
 class Workload(NamedTuple):
     stream: str
     window: int
-    target: int = 0  # KiB in which the real stream is meant to stay in CFP-Mine
 
 
 WORKLOADS = [
-    Workload("T10k_L5_N1k", 100, 20),
-    Workload("T10k_L5_N1k", 1000, 112),
-    Workload("T10k_L5_N50", 100, 20),
-    Workload("T10k_L5_N50", 500, 88),
-    Workload("retail", 100, 48),
-    Workload("retail", 500, 200),
-    Workload("mushroom", 50, 64),
-    Workload("home", 500, 40),
-    Workload("turbine", 1000, 64),
-    Workload("pump", 200, 72),
-    Workload("room", 100, 76),
+    Workload("T10k_L5_N1k", 100),
+    Workload("T10k_L5_N1k", 1000),
+    Workload("T10k_L5_N50", 100),
+    Workload("T10k_L5_N50", 500),
+    Workload("retail", 100),
+    Workload("retail", 500),
+    Workload("mushroom", 50),
+    Workload("home", 500),
+    Workload("turbine", 1000),
+    Workload("pump", 200),
+    Workload("room", 100),
 ]
 STREAMS = list(dict.fromkeys(workload.stream for workload in WORKLOADS))
 

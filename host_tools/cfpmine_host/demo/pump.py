@@ -11,20 +11,28 @@ _START = datetime(2026, 3, 2)
 _HEALTHY_DAYS = 3
 _MINUTES_A_DAY = 24 * 60
 _SEED = 1
-_HEADER = "time,pump,flow,current,heater,water_temp,door,light\n"
+_COLUMNS = ["time", "pump", "flow", "current", "heater", "water_temp", "door", "light"]
 
 
 def write_logs(folder: Path) -> tuple[Path, Path]:
-    """Three healthy days, and the day after them, on which the pump runs dry for some hours."""
+    """Three healthy days, and the day after them, on which the pump runs dry for some hours.
+
+    Beside each table is a `.txt` of the same readings, as a sketch would print them.
+    """
     rows = list(_rows((_HEALTHY_DAYS + 1) * _MINUTES_A_DAY))
     healthy, today = folder / "healthy.csv", folder / "today.csv"
     folder.mkdir(parents=True, exist_ok=True)
-    healthy.write_text(_HEADER + "".join(rows[:-_MINUTES_A_DAY]))
-    today.write_text(_HEADER + "".join(rows[-_MINUTES_A_DAY:]))
+    for path, some in (healthy, rows[:-_MINUTES_A_DAY]), (today, rows[-_MINUTES_A_DAY:]):
+        path.write_text("".join(",".join(row) + "\n" for row in [_COLUMNS, *some]))
+        path.with_suffix(".txt").write_text("".join(map(_printed, some)))
     return healthy, today
 
 
-def _rows(count: int) -> Iterator[str]:
+def _printed(row: list[str]) -> str:
+    return ", ".join(map(": ".join, zip(_COLUMNS[1:], row[1:], strict=True))) + "\n"
+
+
+def _rows(count: int) -> Iterator[list[str]]:
     chance = random.Random(_SEED)
     pump, heater, visit = (_spells(chance, *means) for means in ((20, 30), (10, 25), (6, 90)))
     for minute in range(count):
@@ -35,7 +43,7 @@ def _rows(count: int) -> Iterator[str]:
         current = max(chance.gauss(4.2 * is_pumping, 0.1), 0)
         water = chance.gauss(18 + 9 * is_heating, 0.5)
         cells = f"{is_pumping:d},{flow:.1f},{current:.2f},{is_heating:d},{water:.1f}"
-        yield f"{time:%Y-%m-%d %H:%M},{cells},{is_visited:d},{is_visited:d}\n"
+        yield f"{time:%Y-%m-%d %H:%M},{cells},{is_visited:d},{is_visited:d}".split(",")
 
 
 def _spells(chance: random.Random, on: int, off: int) -> Iterator[bool]:

@@ -20,7 +20,7 @@ BROKEN_REPORT = "broken-report"
 TOO_MANY = "too-many"
 """The kind of the failure that stands in for a report with more itemsets than the limit."""
 
-_ENDING_A_REPORT = ("stopped", "overrun")
+_ENDING_A_REPORT = ("stopped", "overrun", "memory")
 _ITEMSET = b'{"type":"itemset",'
 _END_OF_ITEMSETS = re.compile(b"\n(?!%b)" % re.escape(_ITEMSET))
 
