@@ -22,10 +22,13 @@ _TRANSACTION = const(b'{"type":"transaction","items":[\1]}\n')
 _OVERRUN = const("the report was ended to save sensor lines: ask for less, or raise rxbuf")
 
 
-def send_periodic(console: "Console", station: "Station") -> None:
-    """A summary if that is set, and the window is held. Otherwise the most frequent itemsets."""
+def send_periodic(console: "Console", station: "Station", top: int = 0) -> None:
+    """A summary if that is set, and the window is held. Otherwise the most frequent itemsets.
+
+    `top` stands in for that setting where it is 0.
+    """
     name = "summary" if station.values["summary"] and station.miner.report().window else "top"
-    send_report(console, station, [f"{name}={station.values[name]}"])
+    send_report(console, station, [f"{name}={station.values[name] or top}"])
 
 
 def send_report(console: "Console", station: "Station", words: "list[str]") -> None:
@@ -45,15 +48,14 @@ def send_report(console: "Console", station: "Station", words: "list[str]") -> N
         service.hear(header)
     if not console.send(header):
         return
-    if is_summary:
-        count = report.send(console.write, lambda: _must_end(console))
-    else:
-        count = _copy(console, report.write(_EXACT if report.exact else _BOUNDED))
-    if (
-        count < 0
-        or "window" in words
-        and _copy(console, report.write_transactions(_TRANSACTION)) < 0
-    ):
+    try:
+        if is_summary:
+            count = report.send(console.write, lambda: _pause(console))
+        else:
+            count = _copy(console, report.write(_EXACT if report.exact else _BOUNDED))
+        if "window" in words:
+            _copy(console, report.write_transactions(_TRANSACTION))
+    except EOFError:  # It has had to end early.
         return
     console.send({"type": "end", "itemsets": count})
 
@@ -73,23 +75,21 @@ def _question(words: "list[str]") -> "tuple[str, dict[str, Any]]":
 
 
 def _copy(console: "Console", writer: "Writer") -> int:
-    """Returns how many itemsets went out, or -1 if not all did."""
+    """Returns how many itemsets went out."""
     for size in writer:
         if size and not console.write(writer.text, size):
-            break
-        if writer.is_finished:
-            return writer.count
-        if _must_end(console):
-            break
-    return -1
+            raise EOFError
+        if not writer.is_finished:
+            _pause(console)
+    return writer.count
 
 
-def _must_end(console: "Console") -> bool:
-    """If the report must, this says why."""
+def _pause(console: "Console") -> None:
+    """Do what cannot wait. If the report must end, say why, and raise EOFError."""
     if console.attend():
         console.refuse("overrun", _OVERRUN)
     elif console.is_told_to_stop():
         console.refuse("stopped", "the report was stopped")
     else:
-        return False
-    return True
+        return
+    raise EOFError

@@ -8,8 +8,11 @@ from .wide_core import pack_lines
 wide_core.SEE = 0
 wide_core.SKIP = 1
 wide_core.COVER = 2
-wide_core.GAIN_UNIT = 16
 wide_core.NAT = 1024
+wide_core.GAIN_UNIT = 16
+wide_core.GAIN_WORD = 0
+wide_core.PROMISE_WORD = 1
+wide_core.SIZE_WORD = 2
 
 @micropython.viper
 def lend_fields(r1: int) -> int:
@@ -210,13 +213,23 @@ def best_item(r1: int, r2: int, r3: int, charge_argument: int, itemset_buffer: p
             r1 = (r3 - r1) * 2 * 1024 // (r3 + r1)
             r1 = ((r1 * r1 * r1 >> 10) * 21 >> 18) + (r2 + r1)
             if cost > r1:
-                r1 = (4194304 // (cost - r1 + 2048) + (cost - r1) - 2048) * count_3 >> 6
+                r1 = cost - r1
+                r1 = 4194304 // (r1 + 2048) + r1 - 2048
+                r1 = ((r1 & 63) * count_3 >> 6) + (r1 >> 6) * count_3
+                if not r1 < 1073741823:
+                    r1 = 1073741823
                 if charge < r1:
-                    promise = r1 - charge + promise
+                    if promise + r1 - charge < 1073741823:
+                        promise = promise + r1 - charge
+                    else:
+                        promise = 1073741823
                 if value_2 < r1:
                     value = item_2
                     value_2 = r1
-    r1 = value_2 + promise
+    if value_2 + promise < 1073741823:
+        r1 = value_2 + promise
+    else:
+        r1 = 1073741823
     ptr32(itemset)[0] = value_2
     ptr32(itemset)[1] = r1
     return value

@@ -7,7 +7,6 @@ itemset. Nothing is enumerated. docs/design.md says more.
 """
 
 import json
-import time
 from array import array
 from heapq import heappop, heappush
 from math import exp, log
@@ -19,7 +18,7 @@ from ..limits import within
 from ..memory.loading import load_kernels
 from ..support import COUNTER_MASK
 from .cursor import find_named, new_itemset
-from .report import Itemset, Report
+from .report import Report
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -39,13 +38,7 @@ _LEAST_COUNT = const(3)
 _SEEDS = const(256)  # Beyond so many, an item is a seed only if it is in a hundredth of the window.
 _PATIENCE = const(64)  # The search ends when so many seeds in a row have come to nothing.
 _MARGIN = const(3)  # The evidence that an itemset needs beyond the charge for its items.
-_SLICE_MS = const(10)
-
-# The words of an itemset, as the kernels' layout has them.
-_GAIN = const(0)
-_PROMISE = const(1)
-_SIZE = const(2)
-_ITEMS = const(3)
+_PASSES_A_PAUSE = const(4)
 
 _NO_WINDOW = const("no window is held, so there is no summary: raise memory, or lower window")
 _LINE = const('{"type":"itemset","items":%s,"count":%d,"expected":%.4g}\n')
@@ -70,73 +63,69 @@ class Summary(Report):
     def header(self) -> dict[str, object]:
         return dict(super().header(), kind=self.kind, summary=self.summary)
 
-    def __iter__(self) -> "Iterator[Itemset]":
-        for place, itemset in enumerate(super().__iter__()):
-            itemset.expected = self._patterns[place][1]  # type: ignore[attr-defined]
-            yield itemset
+    def __iter__(self) -> "Iterator[Any]":
+        each: Any
+        for place, each in enumerate(super().__iter__()):
+            each.expected = self._patterns[place][1]
+            yield each
 
-    def send(self, write: "Callable[[bytes], bool]", must_end: "Callable[[], bool]") -> int:
-        """Write the itemsets as JSON Lines. Returns their number, or -1 if it had to end early."""
-        try:
-            self._find(must_end)
-        except _Ended:
-            return -1
+    def send(self, write: "Callable[[bytes], bool]", pause: "Callable[[], object]") -> int:
+        """Write the itemsets as JSON Lines, and return their number.
+
+        `pause` is called often, and may raise. If `write` returns False, this raises EOFError.
+        """
+        self._search(pause)
         for each in self:
-            names = json.dumps(each[0], separators=(",", ":"))
-            if must_end() or not write((_LINE % (names, each[1], each.expected)).encode()):  # type: ignore[attr-defined]
-                return -1
+            pause()
+            names = json.dumps(each.items, separators=(",", ":"))
+            if not write((_LINE % (names, each.count, each.expected)).encode()):
+                raise EOFError
         return len(self._patterns)
 
     def _itemsets(self) -> "tuple[Found, Check]":
         if self._patterns is None:
-            self._find(self._engine.room.wait)
-        return [pattern[2] for pattern in self._patterns], self._check
+            self._search(self._engine.room.wait)
+        return [itemset for _, _, itemset in self._patterns], self._check
 
-    def _find(self, must_end: "Callable[[], object]") -> None:
+    def _search(self, pause: "Callable[[], object]") -> None:
         """It runs to its end in one call, so that nobody sees the fields that it has borrowed."""
         self._check()
         engine, block = self._engine, self._block
-        wanted = find_named(block, self._containing)
+        kernels, wanted = block.kernels, find_named(block, self._containing)
         patterns: list[Pattern] = []
-        if wanted is None or self.min_count > self._span or wanted[_SIZE] > block.state.longest:
-            self._patterns = patterns
-            return
-        engine.end_search()
-        if block.state.mode != block.kernels.NO_TREE:
-            engine.room.tree.settle()
-        items = block.kernels.lend_fields(block.address)
-        try:
-            cover = _Cover(block, items, self.min_count, must_end)
-            for pattern in cover.search(wanted[_ITEMS : _ITEMS + wanted[_SIZE]]):
-                if pattern[0] and pattern[2][_SIZE] >= self._min_size:
-                    patterns.append(pattern)
+        if wanted and self._span and len(self._containing) <= block.state.longest:
+            engine.end_search()
+            if block.state.mode != kernels.NO_TREE:
+                engine.room.tree.settle()
+            items = kernels.lend_fields(block.address)
+            try:
+                for pattern in _Cover(block, items, self.min_count, pause).search(wanted):
+                    saving, _, itemset = pattern
+                    if saving and itemset[kernels.SIZE_WORD] >= self._min_size:
+                        patterns.append(pattern)
                     if len(patterns) == self.summary:
                         break
-        finally:
-            block.kernels.restore_fields(block.address)
+            finally:
+                kernels.restore_fields(block.address)
         self._patterns = sorted(patterns, key=lambda pattern: -pattern[0])
-
-
-class _Ended(Exception):
-    pass
 
 
 class _Cover:
     """The search. Logarithms are natural, so costs, gains and evidence are all in nats."""
 
     def __init__(
-        self, block: "Block", items: int, min_count: int, must_end: "Callable[[], object]"
+        self, block: "Block", items: int, min_count: int, pause: "Callable[[], object]"
     ) -> None:
         self._block, self._kernels, self._address = block, block.kernels, block.address
         self._span, self._min_count = block.state.held, max(min_count, _LEAST_COUNT)
         self._charge = log(items + 1)  # For naming one item among so many.
-        self._must_end, self._slice = must_end, -1
+        self._pause, self._passes = pause, 0
         self._grown = new_itemset(block)
 
     def search(self, wanted: "Words") -> "Iterator[Pattern]":
         """Each itemset grows from the wanted items, or else from the most promising seed."""
-        while wanted:
-            if not (pattern := self._grow(wanted)):
+        while wanted[self._kernels.SIZE_WORD]:
+            if not (pattern := self._grow(self._items_of(wanted))):
                 return
             yield pattern
         # An entry is one int: minus a seed's promise, and then the seed. Promises fall as more is
@@ -159,46 +148,49 @@ class _Cover:
 
     def _seeds(self) -> list[int]:
         least, common = self._min_count, self._span // 100
-        while least < common and self._marked(least, _SEEDS) is None:
+        while least < common and len(self._marked(least, _SEEDS)) == _SEEDS:
             least = min(2 * least, common)
-        return self._marked(least)  # type: ignore[no-any-return]
+        return self._marked(least)
 
-    def _marked(self, least: int, most: int = -1) -> "Any":
-        """The items that were last counted at least so often, or None if they are too many."""
+    def _marked(self, least: int, most: int = -1) -> list[int]:
+        """The items that were last counted at least so often, or the first `most` of them."""
         items: list[int] = []
         item = 0
-        while item := self._kernels.next_marked(self._address, item, least):
-            if len(items) == most:
-                return None
+        while (item := self._kernels.next_marked(self._address, item, least)) and most:
             items.append(item)
+            most -= 1
         return items
 
     def _promise(self, seed: int) -> int:
-        self._grown[_SIZE] = 0
+        self._grown[self._kernels.SIZE_WORD] = 0
         self._add(seed)
         self._best_item()
-        return int(self._grown[_PROMISE] // self._kernels.GAIN_UNIT)
+        return int(self._grown[self._kernels.PROMISE_WORD] // self._kernels.GAIN_UNIT)
 
     def _grow(self, start: "Iterable[int]") -> "Pattern | None":
         """An item must add more than its charge to the gain, or a quarter while that is small."""
-        grown, charge = self._grown, self._charge * self._kernels.GAIN_UNIT
-        grown[_SIZE] = gain = 0
+        grown, kernels = self._grown, self._kernels
+        grown[kernels.SIZE_WORD] = gain = 0
         for item in start:
             count = self._add(item)
-        while (item := self._best_item()) and grown[_GAIN] - gain > min(charge, gain // 4):
-            gain = grown[_GAIN]
+        while item := self._best_item():
+            before, gain = gain, grown[kernels.GAIN_WORD]
+            if gain - before <= min(self._charge * kernels.GAIN_UNIT, before // 4):
+                break
             count = self._add(item)
-        items = grown[_ITEMS : _ITEMS + grown[_SIZE]]
-        if count >= self._min_count and self._stands_out(count, list(map(self._total, items))):
+        items = self._items_of(grown)
+        totals = list(map(self._total, items))
+        if count >= self._min_count and self._stands_out(count, totals, len(items)):
             return self._cover(items, count)
         return None
 
     def _add(self, item: int) -> int:
         """Returns the itemset's count, now that it has this item, where none of it is covered."""
-        grown, size = self._grown, self._grown[_SIZE]
-        grown[_ITEMS + size], grown[_SIZE] = item, size + 1
+        grown, kernels = self._grown, self._kernels
+        size = grown[kernels.SIZE_WORD]
+        grown[kernels.ITEMSET_ITEMS + size], grown[kernels.SIZE_WORD] = item, size + 1
         self._cost: float = self._cost_of(self._total(item) or 1) + (size and self._cost)
-        return self._keep(item, not size, self._kernels.SKIP)
+        return self._keep(item, not size, kernels.SKIP)
 
     def _best_item(self) -> int:
         kernels, address = self._kernels, self._address
@@ -219,29 +211,33 @@ class _Cover:
             kernels.lower_total(address, item)
         totals = [self._keep(item, True, kernels.SEE) for item in items]
         cost = sum(map(self._cost_of, totals))
-        saving = self._stands_out(count, totals) and uncovered * (cost - self._cost_of(count))
+        saving = uncovered * (cost - self._cost_of(count))
+        saving *= self._stands_out(count, totals, len(grown))
         expected = self._span * exp(-cost)
         return saving, expected * (expected > 1e-30), array("I", [count, count, len(items)] + items)
 
-    def _stands_out(self, count: int, totals: list[int]) -> bool:
+    def _stands_out(self, count: int, totals: list[int], size: int) -> bool:
         """Whether chance would hardly give all the other items to `count` lines of the rarest.
 
-        It does so at most once in e to the evidence, by Chernoff's bound. A sixteenth of the cost
-        is waived, since items meet a little more often wherever some lines are longer than others.
+        It does so at most once in e to the evidence, by Chernoff's bound, and each of the `size`
+        items that the search chose is charged for. A sixteenth of the cost is waived, since items
+        meet a little more often wherever some lines are longer than others.
         """
         lines = min(totals)
         cost = (sum(map(self._cost_of, totals)) - self._cost_of(lines)) * 15 / 16
         evidence = count * (log(count / lines) + cost)
         if evidence > _MARGIN and count < lines:
             evidence += (lines - count) * log((1 - count / lines) / (1 - exp(-cost)))
-        return evidence > self._grown[_SIZE] * self._charge + _MARGIN
+        return evidence > size * self._charge + _MARGIN
 
     def _keep(self, item: int, afresh: bool, how: int) -> int:
-        now = time.ticks_ms() // _SLICE_MS  # type: ignore[attr-defined]
-        if now != self._slice and self._must_end():
-            raise _Ended
-        self._slice = now
+        if not self._passes % _PASSES_A_PAUSE:
+            self._pause()
+        self._passes += 1
         return int(self._kernels.keep_lines(self._address, item, afresh, how))
+
+    def _items_of(self, itemset: "Words") -> "Words":
+        return itemset[self._kernels.ITEMSET_ITEMS :][: itemset[self._kernels.SIZE_WORD]]
 
     def _total(self, item: int) -> int:
         return int(self._kernels.total_of(self._address, item))

@@ -9,7 +9,7 @@ from kernels.layout import SETTLED, Itemset, Line, Memory, row_cells
 from kernels.masks import items_in_mask
 from kernels.memory.lines import pack_lines
 from kernels.parse.names import hash_name, name_bucket
-from kernels.records import kernel
+from kernels.records import WORD, kernel
 from kernels.sequences import all_lines, all_rows, backwards, fill, set_marks
 
 _COVERED = 1  # Items are even, so a line can flag one that it lists in the lowest bit.
@@ -24,6 +24,12 @@ NAT = 1024  # Logarithms are natural, and counted in parts of this size.
 _LOG_OF_TWO = 710
 GAIN_UNIT = 16  # Gains are counted in larger parts, to fit a word.
 _GAIN_SHIFT = 6
+_MOST_GAIN = 0x3FFF_FFFF  # No itemset of a board's window reaches it.
+
+# Where plain Python finds these in an itemset.
+GAIN_WORD = Itemset.gain.offset // WORD
+PROMISE_WORD = Itemset.promise.offset // WORD
+SIZE_WORD = Itemset.size.offset // WORD
 
 
 @kernel
@@ -148,17 +154,26 @@ def best_item(memory: Memory, cost: int, min_count: int, charge: int, itemset: I
             fall = _log_of_ratio(row.total, count)
             if cost > fall:
                 gain = _gain(count, cost - fall)
+                gain = _capped(gain)
                 if gain > charge:
-                    promise += gain - charge
+                    promise = _capped(promise + gain - charge)
                 if gain > most:
                     best, most = item, gain
-    itemset.gain, itemset.promise = most, most + promise
+    itemset.gain, itemset.promise = most, _capped(most + promise)
     return best
 
 
+def _capped(gain: int) -> int:
+    return gain if gain < _MOST_GAIN else _MOST_GAIN
+
+
 def _gain(count: int, log_lift: int) -> int:
-    """count * x² / (x + 2), which is near the deviance of a count that is e^x times its mean."""
-    return (log_lift - 2 * NAT + 4 * NAT * NAT // (log_lift + 2 * NAT)) * count >> _GAIN_SHIFT
+    """count * x² / (x + 2), which is near the deviance of a count that is e^x times its mean.
+
+    It multiplies in two parts, so that on a board neither passes 30 bits.
+    """
+    each = log_lift - 2 * NAT + 4 * NAT * NAT // (log_lift + 2 * NAT)
+    return (each >> _GAIN_SHIFT) * count + ((each & (1 << _GAIN_SHIFT) - 1) * count >> _GAIN_SHIFT)
 
 
 def _log_of_ratio(larger: int, smaller: int) -> int:
