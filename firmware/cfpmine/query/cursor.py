@@ -1,5 +1,6 @@
 """Finding a report's itemsets, in the tree or in the window, one at a time."""
 
+import heapq
 from array import array
 
 from micropython import const
@@ -9,6 +10,7 @@ from ..parse.reader import as_name
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Iterable
+    from typing import Any
 
     from ..memory.block import Block
 
@@ -16,12 +18,12 @@ if TYPE_CHECKING:
     # Each holds an itemset until the next is asked for, or is None for a pause.
     Found = Iterable[Words | None]
 
+_AT_ONCE = const(8)  # Itemsets that a search for the top makes room for, and ranks between pauses.
+
 
 def new_itemset(block: "Block", items: int = 0) -> "Words":
     """An empty one, with room for so many items, or for those of the longest line."""
-    itemset = array("I", range(block.kernels.ITEMSET_ITEMS + (items or block.state.longest)))
-    itemset[block.kernels.ITEMSET_ITEMS - 1] = 0
-    return itemset
+    return array("I", bytes(4 * (block.kernels.ITEMSET_ITEMS + (items or block.state.longest))))
 
 
 def names_of(items: "Iterable[object] | str | bytes") -> tuple[str, ...]:
@@ -31,7 +33,7 @@ def names_of(items: "Iterable[object] | str | bytes") -> tuple[str, ...]:
 
 def find_named(block: "Block", names: "tuple[str, ...]") -> "Words | None":
     """The itemset that has these names, or None if one of them is no item."""
-    itemset = new_itemset(block, len(names))
+    itemset = new_itemset(block, len(names) + 1)
     for name in names:
         encoded = name.encode()
         if not block.kernels.add_named(block.address, len(encoded), encoded, itemset):
@@ -40,9 +42,10 @@ def find_named(block: "Block", names: "tuple[str, ...]") -> "Words | None":
 
 
 def name_of(block: "Block", item: int) -> str:
-    kernels = block.kernels
-    start = item * kernels.CELL + kernels.ROW_SIZE
-    return str(block.data[start : start + kernels.name_length(block.address, item)], "utf-8")
+    length = block.kernels.name_length(block.address, item)
+    # Now the name's place. With one more local the frame would go on the heap, which is slow.
+    item = item * block.kernels.CELL + block.kernels.ROW_SIZE
+    return str(block.data[item : item + length], "utf-8")
 
 
 def transactions(block: "Block") -> "Found":
@@ -67,30 +70,29 @@ def itemsets(
     else:
         step = later_step = kernels.next_in_tree
         state = bytearray((longest + 1) * kernels.CELL)
-    found, ended = new_itemset(block), kernels.ENDED
-    counts: list[int] = []
-    ranking: list[Words] = []
-    while (count := step(address, min_count, min_size, state, found, wanted)) != ended:
+    # Each of the best so far has a place in `kept`. The heap holds count * places - place for it.
+    kept: list[Any] = []
+    heap: list[int] = []
+    words, places, place, ranked = kernels.ITEMSET_ITEMS + longest, top + 1, 0, 0
+    while True:
+        if place == len(kept):
+            # Several share a buffer, since a board is slow to find room for one.
+            buffer = memoryview(array("I", bytes(4 * words * min(places - place, _AT_ONCE))))
+            for start in range(len(buffer) // words):
+                kept.append(buffer[start * words : start * words + words])
+        count = step(address, min_count, min_size, state, kept[place], wanted)
         step = later_step
+        if count == kernels.ENDED:
+            break
         if count and top:
-            place = _place_among(counts, count)
-            counts.insert(place, count)
-            ranking.insert(place, found)
-            found = ranking.pop() if len(ranking) > top else new_itemset(block)
-            if len(ranking) == top:
-                del counts[top:]
-                min_count = counts[-1] + 1
-        yield found if count and not top else None
-    yield from ranking
-
-
-def _place_among(counts: list[int], count: int) -> int:
-    """Where `count` goes among falling counts, after its equals."""
-    low, high = 0, len(counts)
-    while low < high:
-        middle = (low + high) // 2
-        if counts[middle] < count:
-            high = middle
-        else:
-            low = middle + 1
-    return low
+            heapq.heappush(heap, count * places - place)
+            place = -heapq.heappop(heap) % places if len(heap) > top else len(heap)
+            if len(heap) == top:
+                min_count = (heap[0] + top) // places + 1
+            ranked += 1
+            if ranked % _AT_ONCE:
+                continue
+        yield kept[0] if count and not top else None
+    heap.sort()
+    while heap:
+        yield kept[-heap.pop() % places]

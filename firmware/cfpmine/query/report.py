@@ -11,6 +11,7 @@ from .writer import Writer
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
+    from typing import Any
 
     from ..mining.engine import Engine
     from .cursor import Found, Words
@@ -123,21 +124,21 @@ class Report:
         """Each itemset with its names, sorted. Names recur, so some are remembered."""
         block, wait = self._block, self._engine.room.wait
         start = block.kernels.ITEMSET_ITEMS
-        known: dict[int, str] = {}
         most = _FEW_NAMES if self._engine.is_heap_scarce else _MANY_NAMES
+        slots = min(most, block.state.next_item >> block.kernels.ROW_SPACING)
+        known: list[Any] = [0] * (2 * slots)  # Items and their names, in turn.
         check()
         for itemset in found:
             if not itemset:
                 wait()
                 continue
-            if len(known) > most:
-                known.clear()
             names = []
             for index in range(start, start + itemset[start - 1]):
                 item = itemset[index]
-                if item not in known:
-                    known[item] = cursor.name_of(block, item)
-                names.append(known[item])
+                at = (item >> block.kernels.ROW_SPACING) % slots * 2
+                if known[at] != item:
+                    known[at], known[at + 1] = item, cursor.name_of(block, item)
+                names.append(known[at + 1])
             names.sort()
             yield names, itemset
             check()
@@ -145,21 +146,3 @@ class Report:
     def _check(self) -> None:
         if self._generation != self._engine.generation():
             raise StaleReport("the miner changed while a report was being read: ask for a new one")
-
-
-class Support:
-    """The support of any itemset, over transactions first..last."""
-
-    def __init__(self, engine: "Engine", items: "Iterable[object]") -> None:
-        block = engine.block
-        self.items = cursor.names_of(items)
-        report = Report(engine, top=1, containing=self.items)
-        self.exact, self.first, self.last = report.exact, report.first, report.last
-        self.count, self.count_max = 0, report.error
-        if not self.items:
-            self.count = self.count_max = report.last - report.first + 1
-        elif not report.window:
-            for best in report:
-                _, self.count, self.count_max = best
-        elif wanted := cursor.find_named(block, self.items):
-            self.count = self.count_max = block.kernels.count_in_window(block.address, 1, 0, wanted)
