@@ -14,13 +14,14 @@ from subprocess import check_output
 
 from cpuinfo import get_cpu_info
 
-from . import alerts, answers, checkpoints, feed, figures, mqtt, page, paths, pico, reading
+from . import alerts, answers, checkpoints, feed, figures, mqtt, page, paths, pico, reading, summary
 from .bench import Bench
 from .runs import ROOT, micropython
 from .workloads import Streams
 
 SECTIONS = {
     "feed": feed,
+    "summary": summary,
     "alerts": alerts,
     "pico": pico,
     "answers": answers,

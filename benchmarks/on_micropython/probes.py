@@ -58,6 +58,22 @@ def report(path: str, support: str = "1", top: int = 0, **settings: "Any") -> No
     say("figures", micros=micros)
 
 
+def summary(path: str, **settings: "Any") -> None:
+    """Time a summary of ten, with the loading of its code."""
+    miner = Miner(**settings)
+    for text in _pieces(path, _WHOLE, bytearray(4096)):
+        miner.feed(text)
+    start = ticks_us()
+    answer = miner.report(summary=10)
+    itemsets: "list[Any]" = list(answer)
+    micros = ticks_diff(ticks_us(), start)
+    print(json.dumps(answer.header()))
+    for each in itemsets:
+        say("itemset", items=each.items, count=each.count, expected=each.expected)
+    say("end", itemsets=len(itemsets))
+    say("figures", micros=micros)
+
+
 def answers(path: str, stops: list[int], **settings: "Any") -> None:
     """The mean time to have every closed itemset in a list, after each of these lines."""
     miner = Miner(**settings)

@@ -9,7 +9,7 @@ from .limits import Limits
 from .memory.loading import load_modules
 from .mining.engine import Engine, heap_period
 from .parse.reader import Reader, as_name
-from .query.report import Report, Support
+from .query.report import Report
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from .events import Listener
-    from .query.summary import Summary
+    from .query.counting import Support
 
 _BATCH = const(128)  # The most transactions that one take() mines.
 _NO_ROOM = const(
@@ -189,12 +189,15 @@ class Miner:
     def report(self, *question: "Any", summary: int = 0, **options: "Any") -> Report:
         """The closed itemsets of this moment, or a `summary` of so many. Report has the rest."""
         if summary:
-            kind: type[Summary] = load_modules("query.", "summary").Summary
-            return kind(self._engine, summary, *question, **options)
+            from .query.summary import Summary
+
+            return Summary(self._engine, summary, *question, **options)
         return Report(self._engine, *question, **options)
 
-    def support(self, items: "Iterable[object]") -> Support:
+    def support(self, items: "Iterable[object]") -> "Support":
         """How many transactions hold all of `items`. With no window held, F and F + Δ."""
+        from .query.counting import Support
+
         return Support(self._engine, items)
 
     def transactions(self) -> "Iterator[list[str]]":

@@ -107,7 +107,12 @@ SEARCH = Module(
     },
     CORE,
 )
-COVER = Module("cover", _kernels_in(cover), _named(cover, "SEE SKIP COVER GAIN_UNIT NAT"), CORE)
+COVER = Module(
+    "cover",
+    _kernels_in(cover),
+    _named(cover, "SEE SKIP COVER NAT GAIN_UNIT GAIN_WORD PROMISE_WORD SIZE_WORD"),
+    CORE,
+)
 LEVELS = Module(
     "levels",
     _kernels_in(translation, values, levels, sensors),

@@ -50,7 +50,8 @@ class Wire:
 class Starved(BoardTest):
     def setUp(self):
         super().setUp()
-        self.boot()  # So that all the code is loaded.
+        self.boot()
+        self.ask("!support a")  # So that all the code is loaded.
         self.neighbour = Neighbour()
         self.neighbour.eat_down_to(ROOM)
 
