@@ -8,29 +8,20 @@ import sys
 import tempfile
 from argparse import ArgumentParser
 from datetime import date
+from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 from subprocess import check_output
 
 from cpuinfo import get_cpu_info
 
-from . import alerts, answers, checkpoints, feed, figures, mqtt, page, paths, pico, reading, summary
+from . import page
 from .bench import Bench
 from .runs import ROOT, micropython
 from .workloads import Streams
 
-SECTIONS = {
-    "feed": feed,
-    "summary": summary,
-    "alerts": alerts,
-    "pico": pico,
-    "answers": answers,
-    "paths": paths,
-    "reading": reading,
-    "checkpoints": checkpoints,
-    "mqtt": mqtt,
-    "figures": figures,
-}
+# Each is a module with a function `measure`.
+SECTIONS = "feed pico answers summary story alerts checkpoints mqtt paths reading figures".split()
 
 
 def main() -> None:
@@ -69,7 +60,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Streams(Path(folder), arguments.seed), shlex.split(arguments.peer), images)
         for section in arguments.sections or SECTIONS:
-            for region in SECTIONS[section].measure(bench):
+            for region in import_module(f"{__package__}.{section}").measure(bench):
                 show(*region)
 
 

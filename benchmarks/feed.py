@@ -49,13 +49,13 @@ class Race(NamedTuple):
 
 def measure(bench: Bench) -> Iterator[Region]:
     streams = bench.streams
-    races = race(bench, [(streams.get(name), window) for name, window, _ in WORKLOADS], _RUNS)
+    races = race(bench, [(streams.get(name), window) for name, window in WORKLOADS], _RUNS)
     yield "feed", speeds(races)
-    yield "memory", table(map(memory, races, WORKLOADS))
+    yield "memory", table(map(memory, races))
 
-    others = race(bench, [(streams.get(name), window) for name, window, _ in _OTHER_WINDOWS])
+    others = race(bench, [(streams.get(name), window) for name, window in _OTHER_WINDOWS])
     yield "other-windows", speeds(others)
-    windows = {name: window for name, window, _ in reversed(WORKLOADS)}
+    windows = {name: window for name, window in reversed(WORKLOADS)}
     fresh = race(bench, [(streams.simulated(name), windows[name]) for name in STREAMS])
     yield "fresh-seed", f"{speeds(fresh)}\n\nThe seed was {streams.seed}."
 
