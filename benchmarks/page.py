@@ -32,6 +32,10 @@ def figure(value: object) -> str:
     return f"{value:,}" if isinstance(value, int) else str(value)
 
 
+def verdict(met: bool) -> str:
+    return "yes" if met else "**no**"
+
+
 def write(name: str, markdown: str) -> None:
     region = re.compile(f"(?<=<!-- {name} -->\n).*?(?=<!-- /{name} -->)", re.DOTALL)
     text, found = region.subn(lambda _: f"\n{markdown}\n\n", PAGE.read_text())
