@@ -144,17 +144,13 @@ class Publisher(Service):
     def _note_state(self) -> None:
         station = self.station
         listener: Any = _Listener(self.console, self._outbox)
-        top = station.values["top"]
         try:
-            station.values["top"] = top or DEFAULTS["top"]  # All would not fit, and has no order.
             run_command(listener, station, b"status")
             if self._reported_at != station.miner.last:
-                send_periodic(listener, station)
+                send_periodic(listener, station, DEFAULTS["top"])  # All would not fit.
                 self._reported_at = station.miner.last
         except MemoryError:  # The connection is kept, since alerts may yet fit.
             self.console.refuse("memory", "out of heap for the broker's report")
-        finally:
-            station.values["top"] = top
 
     def _fail(self, error: Exception) -> None:
         self._steps = None
