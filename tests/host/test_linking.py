@@ -103,6 +103,26 @@ class Base:
 alias = Base
 """
 
+INNER_PARTS = """
+class Engine:
+    def sync(self): return 1
+    def advance(self): return 2
+    def aliased(self): return 4
+class Tree:
+    def advance(self): return 8
+engine, tree = Engine(), Tree()
+other = engine
+result = engine.sync() + engine.advance() + other.aliased() + tree.advance()
+"""
+
+
+def test_an_inner_parts_member_keeps_its_name_if_another_object_might_have_it():
+    module = ast.parse(INNER_PARTS)
+    shorten_names([module])
+    exec(text := ast.unparse(module), namespace := {})
+    assert namespace["result"] == 15
+    assert ["sync" in text, "advance" in text, "aliased" in text] == [False, True, True]
+
 
 def test_only_the_names_that_nothing_else_can_see_are_shortened():
     modules = [ast.parse(PRIVATE_NAMES), ast.parse(THEIR_BASE)]

@@ -25,7 +25,7 @@ def compile_module(source: Path, architecture: str) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         compiled = Path(folder, "module.mpy")
         # -O3 leaves out line numbers, which would sit in the board's heap.
-        options = [f"-march={architecture}", "-O3", "-s", source.name, "-o", compiled, source]
+        options = [f"-march={architecture}", "-O3", "-s", source.stem, "-o", compiled, source]
         with mpy_cross.run(*options, stderr=subprocess.PIPE, text=True) as compiler:
             _, complaint = compiler.communicate()
         if compiler.returncode:

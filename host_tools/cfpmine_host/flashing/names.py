@@ -1,47 +1,70 @@
-"""Give private names short ones, which every class shares.
+"""Give the names that no user sees short ones, which all classes share.
 
 MicroPython keeps each distinct name in the heap for good, in pools that double as they fill.
-So on a board the private attributes and methods of a class are called _0, _1 and so on, and so
-are the kernels, and the private functions of a module.
-A name that is used in any other way is left as it is.
+So on a board these are called _0, _1 and so on: the private members of a class, the private
+names of a module, the kernels, the header's fields, and all members of the firmware's inner
+parts. A name that is mentioned anywhere that this cannot follow is left as it is.
 """
 
 import ast
 import builtins
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 
-_FIELDS = {ast.Attribute: "attr", ast.Name: "id", ast.FunctionDef: "name", ast.alias: "name"}
+# The classes that no user's program touches, and the names through which other code reaches them.
+_INNER_PARTS = {
+    name: [name.lower()] for name in "Block Budget Engine Governor Reader Regions Room Tree".split()
+} | {
+    "Events": ["log"],
+    "Inbox": ["inbox", "link", "console"],
+}
+_FIELDS = {
+    ast.Attribute: "attr",
+    ast.Name: "id",
+    ast.FunctionDef: "name",
+    ast.alias: "name",
+    ast.Constant: "value",
+}
+
+_Scope = list[ast.AST]  # Every mention of some names, which have to stay distinct.
 
 
 def shorten_names(modules: list[ast.Module]) -> None:
+    nodes = [node for tree in modules for node in ast.walk(tree)]
     generated = [tree for tree in modules if _kernel_names(tree)]
-    functions = [_functions(tree) for tree in modules if tree not in generated]
-    scopes = [
-        list(filter(_is_private, each)) for each in (*_members_by_family(modules), *functions)
-    ]
-    scopes.append(list(_kernels(generated, modules)))
+    scopes = [_kernels(generated, nodes), _header_fields(nodes)]
+    scopes += [_globals(tree) for tree in modules if tree not in generated]
+    for root, members in _members_by_family(modules).items():
+        if root in _INNER_PARTS:
+            names = set(map(_name, members))
+            scopes.append(members + _reached_through(_INNER_PARTS[root], names, nodes))
+        else:
+            scopes.append(list(filter(_is_private, members)))
+
     inside = {node for scope in scopes for node in scope}
-    kept = {_name(node) for tree in modules for node in ast.walk(tree) if node not in inside}
+    kept = {_name(node) for node in nodes if node not in inside}
+    # Where two scopes have one public name, either object might stand in for the other.
+    uses = Counter(name for scope in scopes for name in set(map(_name, scope)))
+    kept |= {name for name in uses if name.endswith("_") or name[0] != "_" and uses[name] > 1}
     for scope in scopes:
         short: dict[str, str] = {}
-        for node in scope:
-            if (name := _name(node)) not in kept:
+        for node, name in [(node, _name(node)) for node in scope]:
+            if name not in kept:
                 setattr(node, _FIELDS[type(node)], short.setdefault(name, f"_{len(short)}"))
 
 
-def _members_by_family(modules: list[ast.Module]) -> Iterable[list[ast.AST]]:
+def _members_by_family(modules: list[ast.Module]) -> dict[str, _Scope]:
     """A class shares its names with its subclasses. One with a base unknown to us is left out."""
     classes = [node for tree in modules for node in tree.body if isinstance(node, ast.ClassDef)]
     names = [each.name for each in classes]
     roots: dict[str, str] = {}
-    families: dict[str, list[ast.AST]] = defaultdict(list)
+    families: dict[str, _Scope] = defaultdict(list)
     for each in sorted(classes, key=lambda each: len(each.bases)):
         bases = [base for base in map(ast.unparse, each.bases) if not hasattr(builtins, base)]
         if names.count(each.name) == 1 and len(bases) <= 1 and set(bases) <= set(roots):
             roots[each.name] = roots[bases[0]] if bases else each.name
             families[roots[each.name]] += _members(each)
-    return families.values()
+    return families
 
 
 def _members(definition: ast.ClassDef) -> Iterator[ast.AST]:
@@ -55,23 +78,32 @@ def _members(definition: ast.ClassDef) -> Iterator[ast.AST]:
                 yield declared
 
 
-def _functions(tree: ast.Module) -> list[ast.AST]:
-    """The definitions of a module's functions, and each mention of them in it."""
-    definitions = [node for node in tree.body if isinstance(node, ast.FunctionDef)]
-    names = {node.name for node in definitions}
-    mentions = [node for node in ast.walk(tree) if isinstance(node, ast.Name) and node.id in names]
-    return [*definitions, *mentions]
+def _globals(tree: ast.Module) -> _Scope:
+    """Each mention in a module of its private functions and variables. A const() needs no name."""
+    found: _Scope = [node for node in tree.body if isinstance(node, ast.FunctionDef)]
+    names = set(map(_name, found))
+    for statement in tree.body:
+        if isinstance(statement, ast.Assign) and "const(" not in ast.unparse(statement.value):
+            names.update(_name(node) for node in ast.walk(statement.targets[0]))
+    found += [node for node in ast.walk(tree) if isinstance(node, ast.Name) and node.id in names]
+    return list(filter(_is_private, found))
 
 
-def _kernels(generated: list[ast.Module], modules: list[ast.Module]) -> Iterator[ast.AST]:
-    """Plain Python reaches a kernel through something that is called `kernels`."""
+def _kernels(generated: list[ast.Module], nodes: list[ast.AST]) -> _Scope:
     names = set().union(*map(_kernel_names, generated))
-    for tree in modules:
-        for node in ast.walk(tree):
-            if _name(node) in names and type(node) in _FIELDS:
-                owner = ast.unparse(node.value) if isinstance(node, ast.Attribute) else ""
-                if tree in generated or owner.endswith("kernels"):
-                    yield node
+    own = [node for tree in generated for node in ast.walk(tree) if type(node) in _FIELDS]
+    mentions = [node for node in own if _name(node) in names]
+    return mentions + _reached_through(["kernels"], names, nodes)
+
+
+def _header_fields(nodes: list[ast.AST]) -> _Scope:
+    """The keys of the descriptor by which plain Python reads the block's header, as `state`."""
+    keys: _Scope = []
+    for node in nodes:
+        match node:
+            case ast.Assign(targets=[ast.Name(id="HEADER")], value=ast.Dict() as descriptor):
+                keys += filter(None, descriptor.keys)
+    return keys + _reached_through(["state"], set(map(_name, keys)), nodes)
 
 
 def _kernel_names(tree: ast.Module) -> set[str]:
@@ -83,8 +115,19 @@ def _kernel_names(tree: ast.Module) -> set[str]:
     }
 
 
+def _reached_through(owners: list[str], names: set[str], nodes: list[ast.AST]) -> _Scope:
+    """Such as `self._engine.sync`, for the owner "engine"."""
+    return [
+        node
+        for node in nodes
+        if isinstance(node, ast.Attribute)
+        and node.attr in names
+        and _name(node.value).lstrip("_") in owners
+    ]
+
+
 def _is_private(node: ast.AST) -> bool:
-    return _name(node).startswith("_") and not _name(node).endswith("_")
+    return _name(node).startswith("_")
 
 
 def _name(node: ast.AST) -> str:
