@@ -70,7 +70,6 @@ class Limits:
             from .parse.sensors import Sensors
 
             self.sensors = Sensors(self.input, self.levels, self.columns, self.max_name)
-            self.memory = self.sensors.budget(self.memory)
         self._check_memory()
 
     def _check_window(self) -> None:

@@ -67,6 +67,10 @@ class EmulatedPico(EmulatedBoard):
         """Restart at once, with nothing left but the flash."""
         self._ask(cut=True)
 
+    def suspend_usb(self, asleep):
+        """The computer goes to sleep with the port open, or wakes."""
+        self._ask(asleep=asleep)
+
     def wait(self, seconds):
         """Let that much emulated time pass."""
         end = self.seconds + seconds

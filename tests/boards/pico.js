@@ -11,11 +11,12 @@ const FLASH_START = 0x10000000;
 const ERASE_NANOS_A_BYTE = 45e6 / 4096; // typical of the Pico's flash chip
 const PROGRAM_NANOS_A_BYTE = 0.4e6 / 256;
 const USB_PACKET_MICROS = 55; // 64 bytes at full speed
+const [SUSPENDED, RESUME] = [1 << 4, 1 << 11]; // in the USB controller's status
 
 const bootrom = new Uint8Array(readFileSync(process.argv[2])).buffer;
 const wire = { bytes: Buffer.alloc(0), byteNanos: 0, lineNanos: 0, sent: 0 };
 let typed = Buffer.alloc(0);
-let terminal, chip, usb, resetDue;
+let terminal, chip, usb, resetDue, asleepSince;
 let nanosBeforeReset = 0;
 let resets = 0;
 console.warn = () => {}; // rp2040js warns of the second core's mailbox, which it does not model
@@ -96,6 +97,23 @@ function connectWire(uart, { clock, dma }) {
   if (wire.sent < wire.bytes.length) wire.nextByte.schedule(wire.byteNanos);
 }
 
+// rp2040js counts no frames as a device. The number stands still while the computer sleeps.
+function countFrames({ usbCtrl, clock }) {
+  const [FRAME, STATUS] = [0x48, 0x50];
+  const [read, write] = [usbCtrl.readUint32.bind(usbCtrl), usbCtrl.writeUint32.bind(usbCtrl)];
+  usbCtrl.writeUint32 = (offset, value) => {
+    if (offset === STATUS) usbCtrl.sieStatus &= ~(usbCtrl.rawWriteValue & SUSPENDED);
+    write(offset, value);
+  };
+  usbCtrl.readUint32 = (offset) => (offset === FRAME ? ((asleepSince ?? clock.nanos) / 1e6) & 0x7ff : read(offset));
+}
+
+function setAsleep(asleep) {
+  asleepSince = asleep ? chip.clock.nanos : undefined;
+  chip.usbCtrl.sieStatus |= asleep ? SUSPENDED : RESUME;
+  chip.usbCtrl.sieStatusUpdated();
+}
+
 function boot(flash, resetReason) {
   chip = new StrictRP2040();
   chip.logger = new ConsoleLogger(LogLevel.Error);
@@ -113,6 +131,7 @@ function boot(flash, resetReason) {
   usb = new USBCDC(chip.usbCtrl);
   usb.onSerialData = (bytes) => terminal?.write(Buffer.from(bytes));
   carryOutFlashCalls(chip);
+  countFrames(chip);
   connectWire(chip.uart[1], chip);
 }
 
@@ -146,7 +165,8 @@ function runSlice() {
 }
 
 function answer(line) {
-  const { send, baud, period, cut } = JSON.parse(line);
+  const { send, baud, period, cut, asleep } = JSON.parse(line);
+  if (asleep !== undefined) setAsleep(asleep);
   if (cut) {
     chip.watchdog.reason = 0;
     reset();

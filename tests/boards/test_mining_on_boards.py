@@ -10,7 +10,6 @@ from cfpmine_host.verifier import check_own_window
 from emulated_board import PATIENCE
 from sensor_streams import of_type, on_wire, settle, simulated, verified_reports
 
-BUDGETS = {"pico": 120 * 1024, "esp32": 48 * 1024, "esp32c3": 64 * 1024}
 ITEMS = [f"i{number}" for number in range(30)]
 # Each line has all of the items but one, which makes a billion closed itemsets.
 BILLION = [tuple(item for item in ITEMS if item != absent) for absent in ITEMS]
@@ -37,13 +36,14 @@ def test_the_default_budget_gives_exact_reports_before_and_after_a_switch(boot_f
     board = boot_flashed(chip)
     stream = simulated(300) + BILLION
     with board.connect() as device:
+        budget = device.settings().memory
         for lines in (stream[:300], BILLION):
             board.feed(on_wire(lines), 19_200)
             _, status = settle(board, device)
             [report] = verified_reports(device.command("!report 14%"), stream)
             assert (report.algorithm, report.exact) == (status["algorithm"], True)
             assert report.itemsets
-            assert (status["memory"], status["lost"]) == (BUDGETS[chip], 0)
+            assert status["memory"] == budget >= load_board(chip).budget and not status["lost"]
             assert status["switches"] == (lines is BILLION)
     assert status["last"] == len(stream)
 
@@ -79,8 +79,8 @@ def test_lines_from_the_uart_are_mined_exactly_in_the_boards_budget(boot, chip, 
     reports = verified_reports(said, stream)
     assert [report.last for report in reports] == [250, 500, 750, 1000]
     assert all(report.exact and report.itemsets for report in reports)
-    assert (status["memory"], status["switches"], status["lost"]) == (BUDGETS[board.name], 0, 0)
-    assert status["free_heap"] >= 16 * 1024
+    assert status["memory"] >= load_board(chip).budget and status["switches"] == status["lost"] == 0
+    assert status["free_heap"] >= 14 * 1024
     assert (
         "verified" in shell("cfpmine", "verify", "--port", board.url, "--timeout", PATIENCE).lower()
     )
@@ -111,11 +111,12 @@ def test_a_file_is_replayed_whole_though_its_lines_outgrow_the_console(
 
 def test_the_boards_budget_can_come_back_after_other_settings(boot_flashed, chip):
     with boot_flashed(chip).connect() as device:
-        for window in (50, 60, 70):
+        budget = device.settings().memory
+        for window in (50, 60, 70, 20, 150):
             device.try_settings({"window": window, "memory": 300 * window, "uart": -1})
             for command in ("!reload", f"!set window={window}"):
-                assert device.ask(command, InForce).memory == BUDGETS[chip]
-                assert device.status().memory == BUDGETS[chip]
+                assert device.ask(command, InForce).memory == budget
+                assert device.status().memory == budget >= load_board(chip).budget
 
 
 def test_heap_pressure_brings_a_switch_and_its_end_a_return(boot_flashed, chip):

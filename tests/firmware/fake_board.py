@@ -37,6 +37,9 @@ class Clock:
     def sleep_ms(self, ms):
         self.now = self.ticks_add(self.now, ms)
 
+    def sleep_us(self, us):
+        pass
+
     def ticks_ms(self):
         return self.now
 
@@ -92,11 +95,16 @@ class Watchdog:
         self.feeds += 1
 
 
+class Registers(dict):
+    def __getitem__(self, address):
+        return self.get(address, 0)
+
+
 class Machine:
     def __init__(self):
         self.UART, self.WDT = Uart, Watchdog
         self.watchdog = None
-        self.mem32 = {}
+        self.mem32 = Registers()
 
 
 class Poll:

@@ -4,7 +4,6 @@ import sys
 import unittest
 
 import micropython
-from cfpmine.board import hardware
 from fake_board import BoardTest, counts, of_type, sealed
 
 
@@ -92,30 +91,11 @@ class WatchdogAndEnding(BoardTest):
             self.interrupt(KeyboardInterrupt)
             self.assertEqual((self.machine.mem32[register], uart.open), (0, False))
 
-    def test_turning_it_off_gives_an_esp32_watchdog_a_day(self):
-        self.boot(watchdog=1)
-        self.terminal.platform = "esp32"
-        self.ask("!try watchdog=0")
-        self.assertEqual(self.machine.watchdog.timeout, 24 * 3600 * 1000)
-
     def test_a_crash_leaves_it_running(self):
         self.boot(watchdog=1)
         with self.assertRaises(ZeroDivisionError):
             self.interrupt(ZeroDivisionError)
         self.assertEqual((self.machine.watchdog.timeout, self.machine.mem32), (8000, {}))
-
-
-class HeapAreas(BoardTest):
-    def test_an_esp32_keeps_a_foothold(self):
-        self.boot()
-        self.terminal.platform = "esp32"
-        self.assertEqual(len(hardware.claim_heap(1024)), 5)
-
-    @unittest.skipUnless(hasattr(sys, "executable"), "needs an ample heap")
-    def test_a_huge_budget_does_not_make_a_huge_claim(self):
-        self.boot()
-        self.terminal.platform = "esp32"
-        self.assertEqual(len(hardware.claim_heap(sys.maxsize // 4)), 5)
 
 
 class EndlessSource:

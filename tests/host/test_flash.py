@@ -78,7 +78,7 @@ def test_a_new_board_is_a_folder_and_no_code(cfpmine, tmp_path):
 @pytest.mark.parametrize(
     ("words", "status", "advice"),
     [
-        (["--board", "uno"], 2, "choose esp32, esp32c3, pico"),
+        (["--board", "uno"], 2, "choose esp32, esp32c3, esp32s3, pico"),
         (["--board", "broken"], 2, "does not describe a board"),
         (["--board", "pico", "--set", "window"], 2, "is not KEY=VALUE"),
         (["--board", "pico", "--set", "window=5\n!reset"], 2, "is not KEY=VALUE"),
@@ -130,7 +130,7 @@ def test_the_user_chooses_between_two_boards(plug_in):
     ("board", "found", "advice"),
     [
         ("pico", Interpreter("ESP32", "1.25.0", 0x2B06), "Use --board esp32"),
-        ("esp32", Interpreter("ESP32S3", "1.25.0", 0x2B06), "how to add it"),
+        ("esp32", Interpreter("ESP32C6", "1.25.0", 0x2B06), "how to add it"),
         ("pico", Interpreter("RP2040", "1.22.2", 0x1206), "1.22.2 on this board cannot load"),
         ("pico", Interpreter("RP2040", "1.18.0", 0), "Install 1.29 from"),
         ("esp32c3", Interpreter("ESP32C3", "1.23.0", 0x0306), "Install 1.29 from"),

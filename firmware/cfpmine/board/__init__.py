@@ -7,3 +7,10 @@ station, budget     the miner, the link and the timers that the settings describ
 console, link       the two inboxes
 hardware, settings
 """
+
+import sys
+
+if sys.platform == "esp32":  # Before the loop's code fills the heap that it starts with.
+    from .esp32 import reserve
+
+    reserve(66 * 1024)

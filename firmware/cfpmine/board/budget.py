@@ -1,45 +1,111 @@
 """Fitting the miner's budget, and the code beside it, into a board's heap."""
 
+import gc
 import sys
 
 from micropython import const
 
-from ..memory.loading import load_kernels
-from .hardware import claim_heap
+from .. import Miner
+from ..limits import ON_BOARD
+from ..memory.block import kernels_for
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from typing import Any
 
+    from ..limits import Limits
+    from .console import Console
     from .settings import Values
+    from .station import Station
 
+LARGEST_BUDGET = const(512 * 1024)  # Each garbage collection reads all of it.
 _LEAST_WORTH_LOWERING = const(4096)  # Below this, it is the code that does not fit.
+_STEP = const(2048)
+
+# What a budget leaves free, besides min_free.
+_LATER_CODE = const(8 * 1024)
+_MQTT_ROOM = const(20 * 1024)
+_TLS_ROOM = const(40 * 1024)
 
 
-def prepare_heap(values: "Values") -> object:
-    """Called once, before anything is built. The result must be kept."""
-    foothold = claim_heap(values["memory"])
-    # Once the heap of a plain ESP32 has grown, no memory is left that can run code.
-    if sys.platform == "esp32" and sys.implementation._machine.endswith("ESP32"):
-        load_kernels("narrow_core", "narrow_readings")
-    return foothold
+class Budget:
+    """Makes each miner: in the `memory` that is set or, if that is 0, in what the heap has."""
+
+    def __init__(self, console: "Console", station: "Station") -> None:
+        self._station = station
+        self._network = self._first_free = 0
+        self.size = 0  # Of the latest miner.
+        esp32: Any = sys.modules.get("cfpmine.board.esp32")
+        self._areas = esp32 and esp32.Areas(console, station)
+
+    def make_room(self) -> None:
+        """Call this before code is loaded."""
+        if self._areas:
+            self._areas.make_room(_MQTT_ROOM * (self._network > 0))
+
+    def suits(self, values: "Values") -> bool:
+        """Whether the latest miner left the room that these settings need."""
+        return _network_room(values) == self._network
+
+    def fit(self, build: "Callable[[Values], None]", own: "Values", wanted: int) -> bool:
+        """Build with `own`, in less memory if the heap has too little. Returns whether it had."""
+        memory = wanted
+        while True:
+            try:
+                build(own)
+                return memory != wanted
+            except Exception as error:
+                memory = memory or self.size
+                _allow_lowering(error, memory)
+            memory = memory * 7 // 8 & -4
+            own = dict(own, memory=memory)
+
+    def new_miner(self, values: "Values", limits: "Limits", keywords: "Values") -> Miner:
+        self._network = _network_room(values)
+        self.make_room()
+        kernels_for(limits)
+        self.make_room()
+        keep = limits.min_free + self._network
+        if values["memory"]:
+            return self._make(values["memory"], keep, keywords)
+        size = self._areas.room(keep) if self._areas else self._free() - keep
+        size = min(size, LARGEST_BUDGET) & -_STEP
+        while True:
+            try:
+                return self._make(size, keep, keywords)
+            except Exception as error:  # The free heap is not all in one piece.
+                _allow_lowering(error, size)
+            size -= _STEP
+
+    def _free(self) -> int:
+        """It stays as it first was, until later code has taken more than was left for it."""
+        gc.collect()
+        free: int = gc.mem_free()  # type: ignore[attr-defined]
+        self._first_free = self._first_free or free - _LATER_CODE
+        return min(free, self._first_free)
+
+    def _make(self, size: int, keep: int, keywords: "Values") -> Miner:
+        self._station.attend()
+        self.size = size
+        if self._areas:
+            elsewhere = self._areas.set_aside(size, keep)
+        else:
+            # What is made later takes the lowest free place. Above a small block, it would split
+            # the piece that a large one needs. So most of the free heap is put below the block.
+            spare = gc.mem_free() - size - _LATER_CODE  # type: ignore[attr-defined]
+            elsewhere = [bytearray(spare >> 6) for _ in range(44 * (ON_BOARD and spare > 0))]
+        miner = Miner(on_event=self._station.announce, **dict(keywords, memory=size))
+        elsewhere.clear()
+        return miner
 
 
-def must_load_alone(before: "Values", after: "Values") -> bool:
-    """Loading this code beside a miner would grow an ESP32's heap into the kernels' memory."""
-    return sys.platform == "esp32" and before["input"] != after["input"] == "readings"
+def _allow_lowering(error: Exception, memory: int) -> None:
+    # A MemoryError and the miner's refusal of a large budget both begin so.
+    if not str(error).startswith("memory ") or memory < _LEAST_WORTH_LOWERING:
+        raise error
 
 
-def fit(build: "Callable[[Values], None]", own: "Values", wanted: int) -> bool:
-    """Build with `own`, in less memory if the heap has too little. Returns whether it had."""
-    memory = wanted
-    while True:
-        try:
-            build(own)
-            return memory < wanted
-        except Exception as error:
-            # A MemoryError and the miner's refusal of a large budget both begin so.
-            if not str(error).startswith("memory ") or memory < _LEAST_WORTH_LOWERING:
-                raise
-        memory = memory * 7 // 8 & -4
-        own = dict(own, memory=memory)
+def _network_room(values: "Values") -> int:
+    url = values.get("mqtt", "")
+    return _MQTT_ROOM + _TLS_ROOM * url.startswith("mqtts") if url else 0

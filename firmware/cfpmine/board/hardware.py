@@ -6,6 +6,8 @@ import sys
 
 from micropython import const
 
+from ..memory.loading import load_modules
+
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -17,11 +19,8 @@ if TYPE_CHECKING:
 else:
     import time
 
-_BUFFERS = const(20 * 1024)
-_MOST_CLAIM = const(86 * 1024)
 _QUIET_MS = const(100)
 _WATCHDOG_MS = const(8000)  # An RP2040 allows 8,388.
-_DAY_MS = const(86_400_000)
 
 # Registers that MicroPython has no call for.
 _RP2040_WATCHDOG = const(0x40058000)
@@ -29,6 +28,8 @@ _RP2350_WATCHDOG = const(0x400D8000)
 _UART0_IFLS = const(0x40034034)  # How full an RP2040's FIFO is when it interrupts.
 _UART_SPACING = const(0x4000)
 _AT_HALF_FULL = const(2 << 3)
+_USB_ADDRESS = const(0x50110000)  # 0 until a computer has given it one.
+_USB_FRAME = const(0x50110048)  # A computer that is awake begins one every millisecond.
 
 # The line before may have been cut short, so this begins a new one.
 _UNREAD = const(b'\n{"type":"event","event":"unread"}\n')
@@ -65,22 +66,6 @@ def open_uart(values: "Values") -> "Any":
     return uart
 
 
-def claim_heap(memory: int) -> object:
-    """Grow the heap by one area that holds the budget and the buffers; the result keeps it.
-
-    An ESP32's heap grows in areas, and small ones would split the only block that is large enough.
-    Kernels load later, into that same block but outside the heap, so a claim leaves them room.
-    """
-    size = min(memory + _BUFFERS, _MOST_CLAIM)
-    try:
-        foothold = [0] * (size // 4 * (sys.platform == "esp32"))
-    except MemoryError:
-        return None
-    foothold.clear()
-    foothold.extend(range(5))  # Two heap blocks, as an area with only one in use is freed.
-    return foothold
-
-
 def set_watchdog(start: bool) -> "Any":
     """Start the watchdog and return it. Or stop it: mpremote feeds none as it copies files."""
     machine = __import__("machine")
@@ -90,7 +75,7 @@ def set_watchdog(start: bool) -> "Any":
         control = _RP2040_WATCHDOG if "RP2040" in sys.implementation._machine else _RP2350_WATCHDOG
         machine.mem32[control] = 0
     else:
-        machine.WDT(timeout=_DAY_MS)
+        load_modules("board.", "esp32").stop_watchdog()
     return None
 
 
@@ -107,6 +92,7 @@ class Terminal:
         self._output.register(sys.stdout, select.POLLOUT)
         self._timeout = Timer(0.5)
         self._unread = False
+        self._registers: Any = sys.platform == "rp2" and __import__("machine").mem32
         # Called before a command, whose objects would otherwise land amid the free heap, and
         # split the piece that a new miner needs.
         self.collect = gc.collect
@@ -124,7 +110,7 @@ class Terminal:
     def write(self, data: "bytes | bytearray", size: int, must_end: "Callable[[], object]") -> bool:
         """Whether data[:size] went out. A terminal that nobody reads is waited for only once."""
         self._timeout.reset()
-        while not is_ready(self._output, 0):
+        while not is_ready(self._output, 0) or self._is_suspended():
             if self._unread or self._timeout.due() or must_end():
                 self._unread = True
                 return False
@@ -133,6 +119,18 @@ class Terminal:
             write(_UNREAD)
         self._unread = write(data, size) != size
         return not self._unread
+
+    def _is_suspended(self) -> bool:
+        """An RP2's USB polls as writable while the computer sleeps, but a write may never end."""
+        registers = self._registers
+        if not (registers and registers[_USB_ADDRESS]):
+            return False
+        frame = registers[_USB_FRAME]
+        for _ in range(40):
+            time.sleep_us(50)
+            if registers[_USB_FRAME] != frame:
+                return False
+        return True
 
 
 def is_ready(poll: "Any", timeout: int) -> bool:

@@ -6,7 +6,7 @@ from micropython import const
 
 from .. import Miner, check_settings
 from ..memory.loading import load_modules
-from .budget import fit, must_load_alone, prepare_heap
+from .budget import LARGEST_BUDGET, Budget
 from .hardware import Timer, set_watchdog
 from .link import Link
 from .settings import DEFAULTS, LOWERED, SERVICES, WIRING, mining
@@ -34,13 +34,13 @@ class Station:
         self.store = store
         self.link: Link | None = None
         self._console = console
-        self._foothold = prepare_heap(store.in_force(store.saved))
         self.services: list[Service] = []
+        self._budget = Budget(console, self)
         self.lost = 0
         self._watchdog: Any = None
         console.attend = self.attend
         # What the link and the miner were made with. Each is made anew only when that changes.
-        self._wiring: list[int] | None = None
+        self._wiring = [0]
         self.mining: Values | None = None
         self.fall_back(store.saved)
 
@@ -116,38 +116,55 @@ class Station:
         self._build(DEFAULTS)
 
     def _fit(self, own: "Values") -> None:
-        if fit(self._build, own, self.store.in_force(own)["memory"]):
+        if self._budget.fit(self._build, own, self.store.in_force(own)["memory"]):
             self.store.fault = LOWERED
 
     def _build(self, own: "Values") -> None:
+        try:
+            return self._assemble(own)
+        except MemoryError:  # New code or longer lines may need the old miner's room.
+            if not self.mining:
+                raise
+        self.drop_miner()
+        self._assemble(own)
+
+    def _assemble(self, own: "Values") -> None:
         values = self.store.in_force(own)
         keywords = mining(values)
-        max_line = self._check(values, keywords)
+        keywords["memory"] = values["memory"] or LARGEST_BUDGET
+        limits = check_settings(support=values["support"], **keywords)
+        # Inboxes never shrink, since a heap that has been used may have no piece for a new one.
+        max_line = max(limits.max_line, self._wiring[-1])
         wiring = [values[key] for key in WIRING] + [max_line]
 
-        # The budget needs one piece of heap, so all that is replaced goes first. The UART's
-        # driver precedes the miner, for on an ESP32 the growing heap would take its memory.
-        if keywords != self.mining:
-            self._drop_miner()
+        # The budget needs one piece of heap, and may take all that is left. So all that is
+        # replaced goes first, and the miner comes last.
+        if keywords != self.mining or not self._budget.suits(values):
+            self.drop_miner()
         if wiring != self._wiring:
             self._close_link()
         gc.collect()
+        self._console.reserve(max(max_line, _COMMAND_ROOM))
+        if values["uart"] >= 0 and not self.link:
+            self.link = Link(values)
+            self._link_place = None
+            gc.collect()
+        if self.link:
+            self.link.reserve(max_line)
+        self._wiring = wiring
+        is_new_miner = not self.mining
         if self.store.path:  # First, so that the others find the miner restored.
             self.service("save")
         for name in SERVICES:
             if values[name]:
+                if is_new_miner:
+                    self._budget.make_room()
                 self.service(name)
-        self._console.reserve(max(max_line, _COMMAND_ROOM))
-        if values["uart"] >= 0 and not self.link:
-            self.link = Link(values)
-        self._wiring = wiring
-        is_new_miner = not self.mining
         if is_new_miner:
-            self.miner = Miner(on_event=self.announce, **keywords)
+            self.miner = self._budget.new_miner(values, limits, keywords)
             self.miner.on_wait = self._console.attend
             self.mining, self.lost = keywords, 0
-        if self.link:
-            self.link.reserve(max_line)
+        values["memory"] = self._budget.size
         self._start(own, values, is_new_miner)
 
     def _start(self, own: "Values", values: "Values", is_new_miner: bool) -> None:
@@ -161,18 +178,7 @@ class Station:
         self.step = Timer(values["step"])
         self.own = own
 
-    def _check(self, values: "Values", keywords: "Values") -> int:
-        """Returns the longest line. It may load code, for which the old miner may have to go."""
-        try:
-            if not (self.mining and must_load_alone(self.mining, keywords)):
-                return check_settings(support=values["support"], **keywords).max_line
-        except MemoryError:
-            if not self.mining:
-                raise
-        self._drop_miner()
-        return self._check(values, keywords)
-
-    def _drop_miner(self) -> None:
+    def drop_miner(self) -> None:
         self._stop_services()
         # MicroPython's `del` would not free it.
         self.miner = self.mining = None  # type: ignore[assignment]
@@ -185,6 +191,7 @@ class Station:
         if self.link:
             self.count_lost()
             self.link.uart.deinit()
+            self._link_place = self.link.data  # The next link's inbox will need one.
         self.link = None
 
     def _watch(self, start: bool) -> None:

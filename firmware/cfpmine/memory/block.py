@@ -33,7 +33,7 @@ class Block:
 
     def __init__(self, limits: "Limits") -> None:
         self._limits = limits
-        self.kernels = _kernels_for(limits)
+        self.kernels = kernels_for(limits)
         self.budget = self.size = limits.memory - len(_TRAILER) & -4
         try:
             self.data: Any = bytearray(self.size + len(_TRAILER))
@@ -106,7 +106,7 @@ class Block:
         self.state = uctypes.struct(self.address, self.kernels.HEADER)  # type: ignore[assignment]
 
 
-def _kernels_for(limits: "Limits") -> "Any":
+def kernels_for(limits: "Limits") -> "Any":
     names = ["core"]
     if limits.algorithm != "window":
         names.append("tree")

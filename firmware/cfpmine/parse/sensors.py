@@ -24,11 +24,6 @@ _LARGEST_POWER = const(400)
 _NO_EDGES = (None, "text", "ignore")
 _FULL = const(128)
 
-_CODE_ROOM = const(16 * 1024)
-_OUTSIDE_THE_BUDGET = const(128 * 1024)  # All the code, the loop's buffers and the free heap.
-_MODEST_BUDGET = const(64 * 1024)
-_MINER_OBJECTS = const(1024)  # They are made between here and the block.
-
 
 class Sensors:
     """Raises ValueError for settings that cannot work. kernels/parse/sensors.py has the layout."""
@@ -50,22 +45,6 @@ class Sensors:
         for name in self._order:
             self.size += len(self._sensor(name, None))
             _tidy()
-
-    def budget(self, memory: int) -> int:
-        """A board's default budget leaves no room for this code, so such a budget gives way."""
-        if not ON_BOARD or type(memory) is not int:
-            return memory
-        free: int = gc.mem_free()  # type: ignore[attr-defined]
-        heap: int = free + gc.mem_alloc()  # type: ignore[attr-defined]
-        memory = min(memory, max(memory - _CODE_ROOM, heap - _OUTSIDE_THE_BUDGET, _MODEST_BUDGET))
-        # More settings take more heap, so the place of the miner before may be a little too small.
-        while _MODEST_BUDGET < memory < free:
-            try:
-                ([0] * ((memory + _MINER_OBJECTS) // 4)).clear()  # which hands it back at once
-                break
-            except MemoryError:
-                memory -= 1024
-        return memory
 
     def spelled(self) -> "dict[str, str]":
         """Each level's setting as text, which is how baselines and checkpoints store it."""

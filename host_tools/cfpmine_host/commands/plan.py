@@ -41,7 +41,7 @@ def run(arguments: Namespace) -> int:
         wanted = mining.window
         if isinstance(wanted, timedelta):
             wanted = source.window_of(wanted)
-        if source.level_settings and (most := board.settings.get("memory")):
+        if source.level_settings and (most := board.memory):
             budget = min(budget, max(most - _SENSOR_CODE, most // 2))
         found = plan(source, budget, wanted, terminal)
         settings = _settings(found, source, options.step_length)
@@ -53,9 +53,9 @@ def run(arguments: Namespace) -> int:
 
 
 def _budget(board: Board, given: int | None) -> int:
-    most = board.settings.get("memory")
+    most = board.memory
     budget = most if given is None else given
-    if budget is None:
+    if given is None and not most:
         raise InputError(f"{board.title} has no memory setting; give --memory")
     if most and budget > most:
         raise InputError(f"{board.title} has room for {size(most)}; give --memory {most} or less")

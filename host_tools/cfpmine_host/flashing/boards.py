@@ -19,6 +19,12 @@ class Board:
     usb_vendors: list[str]  # four hexadecimal digits each
     micropython: str  # where to get it
     settings: dict[str, Any]  # the firmware's defaults on this board
+    budget: int = 0  # what a `memory` of 0 comes to at least, with the default settings
+
+    @property
+    def memory(self) -> int:
+        """The default budget that can be counted on, or 0 if it is not known."""
+        return int(self.settings.get("memory") or self.budget)
 
 
 def board_names() -> list[str]:
