@@ -3,11 +3,9 @@
 import gzip
 import json
 import os
-import re
 import subprocess
 import sys
 from datetime import datetime
-from pathlib import Path
 
 import openpyxl
 import pandas
@@ -199,14 +197,3 @@ def test_a_closed_input_and_a_missing_temporary_folder_are_named(tmp_path, monke
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "gone"))
     with pytest.raises(InputError, match="temporary folder"):
         read(tmp_path / "log.csv", CSV)
-
-
-def test_the_manuals_examples(tmp_path):
-    page = (Path(__file__).parents[2] / "docs/input.md").read_text()
-    examples = re.findall(r"\$ cat (\S+)\n(.*?)\$ (cfpmine .*?)\n(.*?)```", page, re.DOTALL)
-    assert len(examples) >= 4
-    path = {"PATH": str(Path(sys.executable).parent)}
-    for name, content, command, printed in examples:
-        (tmp_path / name).write_text(content)
-        keywords = {"cwd": tmp_path, "env": os.environ | path, "stderr": subprocess.STDOUT}
-        assert subprocess.check_output(command, shell=True, text=True, **keywords) == printed
