@@ -11,11 +11,11 @@ DARK = as_text(pump_lines(3, 20, "dark"))
 
 class Alerting(BoardTest):
     def start(self):
-        return self.boot(uart=1, window=60, memory="16k", algorithm="window")
+        return self.boot(window=60, memory="16k", algorithm="window")
 
     def learn(self):
         self.start()
-        self.receive(as_text(pump_lines(1, 60)))
+        self.type(as_text(pump_lines(1, 60)))
         reply = self.ask("!baseline")
         self.assertEqual((reply["type"], reply["transactions"]), ("baseline", 60))
 
@@ -23,19 +23,19 @@ class Alerting(BoardTest):
         self.make_folder()
         self.learn()
         self.assertEqual(len(self.window()), 60)
-        [alert] = self.receive(DARK)
+        [alert] = self.type(DARK)
         self.ask("!set top=3")
         self.assertEqual(self.ask("!baseline alerts"), {"type": "alerts", "standing": [alert]})
         self.start()
-        self.assertEqual(told(self.receive(DARK)), ["raised less mains"])
+        self.assertEqual(told(self.type(DARK)), ["raised less mains"])
         self.assertEqual(told(self.type(b"!baseline off\n")), ["cleared less mains"])
         self.start()
-        self.assertEqual(self.receive(DARK), [])
+        self.assertEqual(self.type(DARK), [])
 
     def test_with_no_files_it_outlasts_the_miner(self):
         self.learn()
         self.ask("!set window=10")
-        self.assertEqual(told(self.receive(DARK)), ["raised less mains"])
+        self.assertEqual(told(self.type(DARK)), ["raised less mains"])
 
     def test_a_baseline_on_trial_lasts_until_the_settings_change(self):
         self.learn()
@@ -43,7 +43,7 @@ class Alerting(BoardTest):
         self.ask("!baseline off")
         self.type(f"!baseline part {text[:99]}\n!baseline part {text[99:]} \n".encode())
         self.assertEqual(self.ask("!baseline try")["recent"], 20)
-        self.assertEqual(told(self.receive(DARK)), ["raised less mains"])
+        self.assertEqual(told(self.type(DARK)), ["raised less mains"])
         self.assertEqual(told(self.type(b"!reload\n")), ["cleared less mains"])
 
     def test_what_cannot_be_done_is_refused(self):
@@ -59,7 +59,7 @@ class Alerting(BoardTest):
         with open(self.folder + "/cfpmine_baseline.json", "w") as file:
             file.write('{"version":1,"it')
         self.assertTrue(self.start()[-1]["message"].startswith("baseline not used"))
-        self.assertEqual(self.receive(DARK), [])
+        self.assertEqual(self.type(DARK), [])
         status = self.ask("!status")
         self.assertEqual((status["last"], "warning" in status), (20, True))
 
