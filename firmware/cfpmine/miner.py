@@ -174,11 +174,14 @@ class Miner:
 
     def learn_baseline(self) -> "dict[str, Any]":
         """Take the window as usual from now on. Returns the baseline, which JSON can store."""
-        return load_modules("", "alerts").learn(self)  # type: ignore[no-any-return]
+        baseline: dict[str, Any] = load_modules("", "alerts").load_once("learning").learn(self)
+        self.use_baseline(baseline)
+        return baseline
 
     def use_baseline(self, baseline: "dict[str, Any] | None") -> None:
         """Hold transactions against this baseline from now on, or against none."""
         load_modules("", "alerts").load_once("table").install(self, baseline)
+        self._finish(False)
 
     def alerts(self) -> "list[dict[str, Any]]":
         """Those that stand, as they were raised, oldest first."""

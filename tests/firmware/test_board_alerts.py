@@ -16,7 +16,7 @@ class Alerting(BoardTest):
     def learn(self):
         self.start()
         self.type(as_text(pump_lines(1, 60)))
-        reply = self.ask("!baseline")
+        reply = self.type(b"!baseline\n")[0]
         self.assertEqual((reply["type"], reply["transactions"]), ("baseline", 60))
 
     def test_a_learnt_baseline_keeps_the_window_and_outlasts_a_restart(self):

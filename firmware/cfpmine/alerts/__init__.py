@@ -28,12 +28,6 @@ LEAST_RECENT = const(4)
 MOST_RECENT = const(10_000)
 
 
-def learn(miner: "Miner") -> "Any":
-    baseline = load_once("learning").learn(miner)
-    load_once("table").install(miner, baseline)
-    return baseline
-
-
 def restore(miner: "Miner", header: "Fields", data: "Any") -> None:
     """Go on from what Watch.state() gave. The window must have been restored already."""
     load_once("state").restore(miner, header, data)

@@ -5,7 +5,7 @@ import os
 
 from micropython import const
 
-from . import learn, load_once
+from . import load_once
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -17,14 +17,13 @@ _UNUSED = const("baseline not used: ")
 
 def obey(service: "Alerting", words: "list[str]", parts: str) -> "Fields":
     miner = service.station.miner
-    if not words:
-        _store(service, learn(miner))
-    elif words == ["off"]:
-        miner.use_baseline(None)
-        _store(service, None)
+    if words in ([], ["off"]):
+        baseline = None if words else load_once("learning").learn(miner)
+        load_once("table").install(miner, baseline)
+        _store(service, baseline)
     elif words == ["try"]:
         service.is_stored = False
-        miner.use_baseline(json.loads(parts))
+        load_once("table").install(miner, json.loads(parts))
     elif words != ["show"]:
         raise ValueError("try !baseline, alone or with off, show or alerts")
     about = miner._watch.about if miner._watch else {}
@@ -42,7 +41,7 @@ def apply_setting(service: "Alerting") -> None:
     try:
         load_once("table").install(station.miner, _load(service) if service.is_stored else None)
     except (MemoryError, OSError, ValueError) as error:
-        station.miner.use_baseline(None)
+        load_once("table").install(station.miner, None)
         station.store.fault = _UNUSED + str(error)
         service.is_stored = False
         if hasattr(station, "own"):  # At boot, the loop tells of the fault.

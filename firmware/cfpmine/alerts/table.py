@@ -26,7 +26,8 @@ _MOST_CHECKS = const(1000)
 def install(miner: "Miner", baseline: "Fields | None") -> None:
     """One that cannot be used raises ValueError. The one that is in use changes nothing.
 
-    A board calls this deep in its stack, which holds some 30 calls, so few are added here.
+    A board calls this deep in its stack, which holds under 30 calls. So few are added here, and
+    the caller delivers the events.
     """
     if miner._watch is None:
         miner._watch = Watch(miner)
@@ -40,7 +41,6 @@ def install(miner: "Miner", baseline: "Fields | None") -> None:
         layout.fill(data)
         watch.attach(about, data)
         restart(watch)
-    miner._finish(False)
 
 
 def _reserve(miner: "Miner", size: int) -> bytearray:

@@ -30,6 +30,11 @@ class Alerting(Service):
         if is_new_miner or not (self.is_stored and self.station.values["baseline"]):
             load_once("commands").apply_setting(self)
 
+    def turn(self) -> None:
+        """A change of baseline leaves its events for now, when the stack has room for them."""
+        if self.station.miner._log.waiting:
+            self.station.miner._log.deliver()
+
     def command(self, words: "list[str]") -> "Values | None":
         if words[:1] == ["part"]:
             self._parts += "".join(words[1:])

@@ -41,9 +41,7 @@ class Check(Record):
 
 
 class Name(Record):
-    next_at = (
-        Shared()
-    )  # The next in its bucket. Every bucket's list ends with all the unlisted ones.
+    next_at = Shared()  # In its bucket. Every bucket's list ends with all the unlisted names.
     bit = SharedHalf()
     room = SharedHalf()  # For the text.
     length = SharedHalf()

@@ -1,4 +1,4 @@
-"""Alerts on an emulated Pico: from a baseline that the host learnt, and from its own window."""
+"""Alerts on emulated boards: from a baseline that the host learnt, and from its own window."""
 
 from cfpmine_host import reading
 from cfpmine_host.baseline import PATH_ON_BOARD, learn_baseline
@@ -44,12 +44,12 @@ def test_raw_readings_raise_the_hosts_alerts(boot_flashed, streams, tmp_path):
         pico.feed(raw)
         said, status = settle(pico, device)
     assert (status["last"], status["lost"]) == (source.length, 0)
-    assert status["memory"] >= 96 * 1024
+    assert status["memory"] >= 96 * 1024 and "warning" not in status
     assert len(expected) >= 2
     assert_same(alerts_among(said), expected)
 
 
-def test_a_running_board_learns_from_its_window(boot_flashed):
+def test_a_running_board_learns_from_its_window(boot_flashed, chip):
     healthy = on_wire(simulated(200, sensors=24))
     faulty = on_wire((*names, "leak") for names in simulated(30, sensors=24))
     with open_unix_port({"algorithm": "window"}) as host:
@@ -58,16 +58,17 @@ def test_a_running_board_learns_from_its_window(boot_flashed):
         host.send(faulty)
         expected = alerts_among(host.command(""))
 
-    pico = boot_flashed("pico", algorithm="window")
-    with pico.connect() as device:
-        pico.feed(healthy)
-        settle(pico, device)
+    board = boot_flashed(chip, algorithm="window")
+    with board.connect() as device:
+        board.feed(healthy)
+        settle(board, device)
         assert of_type(device.command("!baseline"), "baseline") == [learnt]
-        pico.feed(faulty)
-        said, status = settle(pico, device)
+        board.feed(faulty)
+        said, status = settle(board, device)
         # This goes deepest into the stack: a new miner takes the baseline and a checkpoint.
         assert not alerts_among(device.command("!set window=300"))
         [standing] = of_type(device.command("!baseline alerts"), "alerts")
-    assert standing["standing"] == alerts_among(said)
+        [cleared] = alerts_among(device.command("!set baseline=0"))
+    assert standing["standing"] == alerts_among(said) and cleared["state"] == "cleared"
     assert [alert["items"] for alert in expected] == [["leak"]] and status["held"] == 200
     assert_same(alerts_among(said), expected)
