@@ -67,6 +67,7 @@ def test_a_running_board_learns_from_its_window(boot_flashed, chip):
         said, status = settle(board, device)
         # This goes deepest into the stack: a new miner takes the baseline and a checkpoint.
         assert not alerts_among(device.command("!set window=300"))
+        assert device.status().last == status["last"]
         [standing] = of_type(device.command("!baseline alerts"), "alerts")
         [cleared] = alerts_among(device.command("!set baseline=0"))
     assert standing["standing"] == alerts_among(said) and cleared["state"] == "cleared"

@@ -58,7 +58,9 @@ def _reserve(miner: "Miner", size: int) -> bytearray:
     # If the heap is in small pieces, the second try gives it a large one from the block's end.
     for target in first, max(first - taken, engine.smallest):
         if target < block.size and engine.room.regions.used() < target * 3 // 4:
-            engine.make_room(0, 0)  # Nothing has to be given up, so it takes no more than this.
+            # Nothing has to be given up, and a new miner has nothing to pack either.
+            if miner.last:
+                engine.make_room(0, 0)
             engine.room.regions.partition(target)
             block.resize(target)
         elif target != block.size:
