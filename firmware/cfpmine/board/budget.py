@@ -46,7 +46,8 @@ class Budget:
 
     def suits(self, values: "Values") -> bool:
         """Whether the latest miner left the room that these settings need."""
-        return _network_room(values) == self._network
+        is_fixed = values["memory"] and not self._areas  # Another miner would be just the same.
+        return bool(is_fixed) or _network_room(values) == self._network
 
     def fit(self, build: "Callable[[Values], None]", own: "Values", wanted: int) -> bool:
         """Build with `own`, in less memory if the heap has too little. Returns whether it had."""
