@@ -21,7 +21,7 @@ def test_a_pico_summarises_2000_lines_of_a_room_at_full_speed_and_loses_none(boo
     assert (report.kind, report.span, len(report.itemsets)) == ("summary", 2000, 10)
 
 
-def test_its_code_loads_beside_the_default_budget(boot_flashed, chip):
+def test_it_loads_beside_the_default_budget_and_can_be_stopped(boot_flashed, chip):
     dice = Random(1)
     stream = [line + PUMP * (dice.random() < 0.2) for line in simulated(200, sensors=8)]
     board = boot_flashed(chip)
@@ -29,4 +29,8 @@ def test_its_code_loads_beside_the_default_budget(boot_flashed, chip):
         board.feed(on_wire(stream), 19_200)
         settle(board, device)
         [report] = verified_reports(device.command("!report summary=5"), stream)
+        device.send(b"!report summary=5\n!stop\n")
+        said = device.command("!status")
     assert [each.items for each in report.itemsets] == [PUMP]
+    assert [error["error"] for error in of_type(said, "error")] == ["stopped"]
+    assert of_type(said, "status")[-1]["last"] == len(stream)

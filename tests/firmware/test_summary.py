@@ -143,7 +143,7 @@ class OnTheConsole(BoardTest):
         self.boot(algorithm="window", every=61, summary=1)
         header, itemset, _ = self.type(as_text(simulated()))
         self.assertEqual((header["kind"], itemset["count"]), ("summary", 20))
-        self.ask("!try algorithm=lc-clostream top=2")
+        self.boot(algorithm="lc-clostream", every=61, summary=1, top=2)
         header = of_type("report", self.type(as_text(simulated())))[0]
         self.assertEqual((header.get("kind"), header["top"]), (None, 2))
         self.assertEqual(self.ask("!report summary=1")["error"], "inexact")

@@ -183,29 +183,39 @@ def lower_total(r1: int, r2: int):
 narrow_core.lower_total = lower_total
 
 @micropython.viper
-def best_item(r1: int, r2: int, r3: int, charge_argument: int, itemset_buffer: ptr8) -> int:
+def best_item(r1: int, r2: int, r3: int, itemset_buffer: ptr8) -> int:
     memory = r1
-    cost = r2
-    min_count = r3
-    charge = charge_argument
+    min_count = r2
+    charge = r3
     itemset = int(itemset_buffer)
-    r2 = itemset + 12
-    r1 = ptr32(itemset)[2]
-    while r1:
-        r1 = r1 - 1
-        ptr16(ptr32(r2)[r1] * 2 + memory)[0] = 0
+    cost = 0
     value = 0
     value_2 = 0
     promise = 0
+    cells = itemset + 12
+    count = ptr32(itemset)[2]
+    while count:
+        count = count - 1
+        item_2 = ptr32(cells)[count]
+        r1 = item_2 * 2 + memory
+        ptr16(r1)[0] = 0
+        r3 = ptr32(memory)[20]
+        r1 = ptr16(r1)[5] or 1
+        r2 = 0
+        while r1 << 1 <= r3:
+            r1 = r1 << 1
+            r2 = r2 + 710
+        r1 = (r3 - r1) * 2 * 1024 // (r3 + r1)
+        cost = ((r1 * r1 * r1 >> 10) * 21 >> 18) + (r2 + r1) + cost
     following = ptr32(memory)[36]
     while ptr32(memory)[39] ^ following:
         item_2 = following
         r1 = item_2 * 2 + memory
         following = ((ptr16(r1)[1] >> 5) + 15 >> 2) * 2 + following
-        count_3 = ptr16(r1)[0]
-        if count_3 >= min_count:
+        count_2 = ptr16(r1)[0]
+        if count_2 >= min_count:
             r3 = ptr16(r1)[5]
-            r1 = count_3
+            r1 = count_2
             r2 = 0
             while r1 << 1 <= r3:
                 r1 = r1 << 1
@@ -215,7 +225,7 @@ def best_item(r1: int, r2: int, r3: int, charge_argument: int, itemset_buffer: p
             if cost > r1:
                 r1 = cost - r1
                 r1 = 4194304 // (r1 + 2048) + r1 - 2048
-                r1 = ((r1 & 63) * count_3 >> 6) + (r1 >> 6) * count_3
+                r1 = ((r1 & 63) * count_2 >> 6) + (r1 >> 6) * count_2
                 if not r1 < 1073741823:
                     r1 = 1073741823
                 if charge < r1:

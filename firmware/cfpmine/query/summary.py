@@ -15,14 +15,13 @@ from micropython import const
 
 from ..errors import Inexact
 from ..limits import within
-from ..memory.loading import load_kernels
 from ..support import COUNTER_MASK
 from .cursor import find_named, new_itemset
 from .report import Report
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator
+    from collections.abc import Callable, Generator, Iterable, Iterator
     from typing import Any
 
     from ..memory.block import Block
@@ -33,6 +32,7 @@ if TYPE_CHECKING:
     # What an itemset saves, or 0 if it stands out only among what was uncovered; its count by
     # chance; and the itemset.
     Pattern = tuple[float, float, Words]
+    Step = Pattern | None  # None follows a pass that has found nothing yet.
 
 _LEAST_COUNT = const(3)
 _SEEDS = const(256)  # Beyond so many, an item is a seed only if it is in a hundredth of the window.
@@ -56,7 +56,8 @@ class Summary(Report):
             raise ValueError("a summary takes neither top nor approximate")
         if not self.window:
             raise Inexact(_NO_WINDOW)
-        load_kernels("wide_cover" if self._block.kernels.CELL > 2 else "narrow_cover")
+        # Not by load_kernels, whose collections would use up the time that a busy link leaves.
+        __import__(f"cfpmine.generated.{engine._limits.form}cover")
         self.summary = summary
         self._patterns: "Any" = None
 
@@ -99,51 +100,54 @@ class Summary(Report):
                 engine.room.tree.settle()
             items = kernels.lend_fields(block.address)
             try:
-                for pattern in _Cover(block, items, self.min_count, pause).search(wanted):
-                    saving, _, itemset = pattern
-                    if saving and itemset[kernels.SIZE_WORD] >= self._min_size:
+                steps = _Cover(block, items, self.min_count).search(wanted)
+                for passes, pattern in enumerate(steps):
+                    if not passes % _PASSES_A_PAUSE:
+                        pause()
+                    if pattern and pattern[0] and pattern[2][kernels.SIZE_WORD] >= self._min_size:
                         patterns.append(pattern)
-                    if len(patterns) == self.summary:
-                        break
+                        if len(patterns) == self.summary:
+                            break
             finally:
                 kernels.restore_fields(block.address)
         self._patterns = sorted(patterns, key=lambda pattern: -pattern[0])
 
 
 class _Cover:
-    """The search. Logarithms are natural, so costs, gains and evidence are all in nats."""
+    """The search. Logarithms are natural, so costs, gains and evidence are all in nats.
 
-    def __init__(
-        self, block: "Block", items: int, min_count: int, pause: "Callable[[], object]"
-    ) -> None:
+    It yields between passes rather than call back, since a Pico's stack holds only some 25 calls.
+    """
+
+    def __init__(self, block: "Block", items: int, min_count: int) -> None:
         self._block, self._kernels, self._address = block, block.kernels, block.address
         self._span, self._min_count = block.state.held, max(min_count, _LEAST_COUNT)
         self._charge = log(items + 1)  # For naming one item among so many.
-        self._pause, self._passes = pause, 0
+        self._least_gain = int(self._charge * block.kernels.GAIN_UNIT)  # The same, for kernels.
         self._grown = new_itemset(block)
 
-    def search(self, wanted: "Words") -> "Iterator[Pattern]":
+    def search(self, wanted: "Words") -> "Iterator[Step]":
         """Each itemset grows from the wanted items, or else from the most promising seed."""
         while wanted[self._kernels.SIZE_WORD]:
-            if not (pattern := self._grow(self._items_of(wanted))):
+            if not (yield from self._grow(self._items_of(wanted))):
                 return
-            yield pattern
         # An entry is one int: minus a seed's promise, and then the seed. Promises fall as more is
         # covered, so one is worked out again only when it comes to the top.
         end = self._block.state.next_item
         entries: list[int] = []
         for seed in self._seeds():
             heappush(entries, seed - end * self._promise(seed))
+            yield None
         failures = 0
         while entries and entries[0] < 0 and failures < _PATIENCE:
             seed = heappop(entries) % end
             entry = seed - end * self._promise(seed)
+            yield None
             if not entries or entry <= entries[0]:
                 failures += 1
-                if not (pattern := self._grow((seed,))):
+                if not (yield from self._grow((seed,))):
                     continue
                 failures = 0
-                yield pattern
             heappush(entries, entry)
 
     def _seeds(self) -> list[int]:
@@ -167,54 +171,62 @@ class _Cover:
         self._best_item()
         return int(self._grown[self._kernels.PROMISE_WORD] // self._kernels.GAIN_UNIT)
 
-    def _grow(self, start: "Iterable[int]") -> "Pattern | None":
-        """An item must add more than its charge to the gain, or a quarter while that is small."""
+    def _grow(self, start: "Iterable[int]") -> "Generator[Step, None, bool]":
+        """Returns whether an itemset came of it.
+
+        An item must add more than its charge to the gain, or a quarter while that is small.
+        """
         grown, kernels = self._grown, self._kernels
         grown[kernels.SIZE_WORD] = gain = 0
         for item in start:
             count = self._add(item)
         while item := self._best_item():
             before, gain = gain, grown[kernels.GAIN_WORD]
-            if gain - before <= min(self._charge * kernels.GAIN_UNIT, before // 4):
+            if gain - before <= min(self._least_gain, before // 4):
                 break
             count = self._add(item)
+            yield None
         items = self._items_of(grown)
-        totals = list(map(self._total, items))
-        if count >= self._min_count and self._stands_out(count, totals, len(items)):
-            return self._cover(items, count)
-        return None
+        totals = [kernels.total_of(self._address, item) for item in items]
+        if count < self._min_count or not self._stands_out(count, totals, len(items)):
+            return False
+        yield from self._cover(items, count)
+        return True
 
     def _add(self, item: int) -> int:
         """Returns the itemset's count, now that it has this item, where none of it is covered."""
         grown, kernels = self._grown, self._kernels
         size = grown[kernels.SIZE_WORD]
         grown[kernels.ITEMSET_ITEMS + size], grown[kernels.SIZE_WORD] = item, size + 1
-        self._cost: float = self._cost_of(self._total(item) or 1) + (size and self._cost)
-        return self._keep(item, not size, kernels.SKIP)
+        return int(kernels.keep_lines(self._address, item, not size, kernels.SKIP))
 
     def _best_item(self) -> int:
         kernels, address = self._kernels, self._address
         kernels.count_kept(address, kernels.SKIP)
-        cost, charge = int(self._cost * kernels.NAT), int(self._charge * kernels.GAIN_UNIT)
-        return int(kernels.best_item(address, cost, self._min_count, charge, self._grown))
+        return int(kernels.best_item(address, self._min_count, self._least_gain, self._grown))
 
-    def _cover(self, grown: "Words", uncovered: int) -> "Pattern":
+    def _cover(self, grown: "Words", uncovered: int) -> "Iterator[Step]":
         """Close the itemset in the whole window, and cover it."""
         kernels, address = self._kernels, self._address
         for place, item in enumerate(grown):
-            count = self._keep(item, not place, kernels.SEE)
+            count = kernels.keep_lines(address, item, not place, kernels.SEE)
+            yield None
         kernels.count_kept(address, kernels.SEE)
         items = self._marked(count)
         kernels.count_kept(address, kernels.SKIP)
         for item in items:
-            self._keep(item, False, kernels.COVER)
+            kernels.keep_lines(address, item, False, kernels.COVER)
             kernels.lower_total(address, item)
-        totals = [self._keep(item, True, kernels.SEE) for item in items]
-        cost = sum(map(self._cost_of, totals))
-        saving = uncovered * (cost - self._cost_of(count))
+            yield None
+        totals = []
+        for item in items:
+            totals.append(kernels.keep_lines(address, item, True, kernels.SEE))
+            yield None
+        cost = self._cost_of(totals)
+        saving = uncovered * (cost - self._cost_of([count]))
         saving *= self._stands_out(count, totals, len(grown))
         expected = self._span * exp(-cost)
-        return saving, expected * (expected > 1e-30), array("I", [count, count, len(items)] + items)
+        yield saving, expected * (expected > 1e-30), array("I", [count, count, len(items)] + items)
 
     def _stands_out(self, count: int, totals: list[int], size: int) -> bool:
         """Whether chance would hardly give all the other items to `count` lines of the rarest.
@@ -224,23 +236,14 @@ class _Cover:
         meet a little more often wherever some lines are longer than others.
         """
         lines = min(totals)
-        cost = (sum(map(self._cost_of, totals)) - self._cost_of(lines)) * 15 / 16
+        cost = (self._cost_of(totals) - self._cost_of([lines])) * 15 / 16
         evidence = count * (log(count / lines) + cost)
         if evidence > _MARGIN and count < lines:
             evidence += (lines - count) * log((1 - count / lines) / (1 - exp(-cost)))
         return evidence > size * self._charge + _MARGIN
 
-    def _keep(self, item: int, afresh: bool, how: int) -> int:
-        if not self._passes % _PASSES_A_PAUSE:
-            self._pause()
-        self._passes += 1
-        return int(self._kernels.keep_lines(self._address, item, afresh, how))
-
     def _items_of(self, itemset: "Words") -> "Words":
         return itemset[self._kernels.ITEMSET_ITEMS :][: itemset[self._kernels.SIZE_WORD]]
 
-    def _total(self, item: int) -> int:
-        return int(self._kernels.total_of(self._address, item))
-
-    def _cost_of(self, total: int) -> float:
-        return log(self._span / total)
+    def _cost_of(self, totals: list[int]) -> float:
+        return len(totals) * log(self._span) - sum(map(log, totals))

@@ -10,7 +10,7 @@ from kernels.masks import items_in_mask
 from kernels.memory.lines import pack_lines
 from kernels.parse.names import hash_name, name_bucket
 from kernels.records import WORD, kernel
-from kernels.sequences import all_lines, all_rows, backwards, fill, set_marks
+from kernels.sequences import all_lines, all_rows, backwards, fill
 
 _COVERED = 1  # Items are even, so a line can flag one that it lists in the lowest bit.
 _KEPT = 1  # The bit of a mask that no item has.
@@ -140,14 +140,18 @@ def lower_total(memory: Memory, item: int) -> None:
 
 
 @kernel
-def best_item(memory: Memory, cost: int, min_count: int, charge: int, itemset: Itemset) -> int:
+def best_item(memory: Memory, min_count: int, charge: int, itemset: Itemset) -> int:
     """Of the items just counted, the one with which the itemset gains most, or 0 if none gains.
 
-    `cost` is that of the itemset's own items. Besides that gain it notes a promise, to which every
-    other item adds what it would gain beyond `charge`.
+    Besides that gain it notes a promise, to which every other item adds what it would gain beyond
+    `charge`.
     """
-    set_marks(memory, itemset.items, itemset.size, 0)
-    best = most = promise = 0
+    cost = best = most = promise = 0
+    for item in backwards(itemset.items, itemset.size):
+        row = memory.row(item)
+        row.mark = 0
+        own_cost = _log_of_ratio(memory.held, row.total or 1)
+        cost += own_cost
     for item, row in all_rows(memory):
         count = row.mark
         if count >= min_count:
