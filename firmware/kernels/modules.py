@@ -110,7 +110,7 @@ SEARCH = Module(
 COVER = Module(
     "cover",
     _kernels_in(cover),
-    _named(cover, "SEE SKIP COVER NAT GAIN_UNIT GAIN_WORD PROMISE_WORD SIZE_WORD"),
+    _named(cover, "SEE SKIP COVER GAIN_UNIT GAIN_WORD PROMISE_WORD SIZE_WORD"),
     CORE,
 )
 LEVELS = Module(

@@ -120,6 +120,7 @@ class Console:
 
     POLLIN, POLLOUT = 1, 4
     poll = Poll
+    modules = sys.modules
 
     def __init__(self, clock):
         self.stdin = self.stdout = self.buffer = self.implementation = self

@@ -8,7 +8,6 @@ from .narrow_core import pack_lines
 narrow_core.SEE = 0
 narrow_core.SKIP = 1
 narrow_core.COVER = 2
-narrow_core.NAT = 1024
 narrow_core.GAIN_UNIT = 16
 narrow_core.GAIN_WORD = 0
 narrow_core.PROMISE_WORD = 1

@@ -8,7 +8,6 @@ from .wide_core import pack_lines
 wide_core.SEE = 0
 wide_core.SKIP = 1
 wide_core.COVER = 2
-wide_core.NAT = 1024
 wide_core.GAIN_UNIT = 16
 wide_core.GAIN_WORD = 0
 wide_core.PROMISE_WORD = 1
