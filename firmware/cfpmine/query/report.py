@@ -4,7 +4,7 @@ from micropython import const
 
 from ..errors import Inexact, StaleReport
 from ..limits import within
-from ..support import COUNTER_MASK, min_count
+from ..support import LARGEST_SMALL, min_count
 from . import cursor
 from .writer import Writer
 
@@ -49,7 +49,7 @@ class Report:
         containing: "Iterable[object]" = (),
         approximate: bool = False,
     ) -> None:
-        within("top", top, 0, COUNTER_MASK)
+        within("top", top, 0, LARGEST_SMALL)
         if exact and approximate:
             raise ValueError("a report cannot be both exact and approximate")
         self._engine, self._block = engine, engine.block

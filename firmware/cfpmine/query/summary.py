@@ -15,7 +15,7 @@ from micropython import const
 
 from ..errors import Inexact
 from ..limits import within
-from ..support import COUNTER_MASK
+from ..support import LARGEST_SMALL
 from .cursor import find_named, new_itemset
 from .report import Report
 
@@ -50,7 +50,7 @@ class Summary(Report):
     kind = "summary"
 
     def __init__(self, engine: "Engine", summary: int, *question: "Any", **options: "Any") -> None:
-        within("summary", summary, 0, COUNTER_MASK)
+        within("summary", summary, 0, LARGEST_SMALL)
         super().__init__(engine, *question, **options)
         if self._top or self._approximate:
             raise ValueError("a summary takes neither top nor approximate")
