@@ -97,7 +97,8 @@ class Changing(SettingsTest):
             self.assertEqual(self.ask("!set " + words).get("error"), "command", words)
             self.assertEqual(self.ask("!set"), before)
         self.receive(b"b\n")
-        self.assertEqual((self.window(), os.listdir(self.folder)), (["a", "b"], []))
+        self.assertEqual(self.window(), ["a", "b"])
+        self.assertFalse("cfpmine.json" in os.listdir(self.folder))
 
 
 class Files(SettingsTest):

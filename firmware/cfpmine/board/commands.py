@@ -54,6 +54,7 @@ def _reply_to(
     elif words:
         raise ValueError(_UNKNOWN)
     elif name == "reload":
+        _prepare(station, station.store.saved)
         station.fall_back(station.store.saved)
         return _configure(station, words, False)
     elif name == "status":
@@ -73,6 +74,7 @@ def _reply_to(
 def _configure(station: "Station", words: "list[str]", save: bool) -> "dict[str, Any]":
     if words:
         own = changed(station.store.saved if save else station.own, pairs(words))
+        _prepare(station, own)
         station.apply(own)
         if save:
             try:
@@ -85,6 +87,11 @@ def _configure(station: "Station", words: "list[str]", save: bool) -> "dict[str,
     for name in ("mqtt", "wifi"):  # They hold passwords.
         reply[name] = reply[name] and "hidden"
     return _with_warning(station, reply)
+
+
+def _prepare(station: "Station", own: "dict[str, Any]") -> None:
+    for service in station.services:
+        service.prepare(own)
 
 
 def _with_warning(station: "Station", reply: "dict[str, Any]") -> "dict[str, Any]":

@@ -99,13 +99,11 @@ class Areas(Service):
 
     def _refit(self) -> None:
         station = self.station
-        before = station.values["memory"]
+        before, at = station.values["memory"], station.miner.last
         station.drop_miner()
         station.fall_back(station.own)
         sizes = {"bytes_before": before, "bytes_after": station.values["memory"]}
-        station.announce(
-            dict(sizes, type="event", event="resize", reason="heap", at=station.miner.last)
-        )
+        station.announce(dict(sizes, type="event", event="resize", reason="heap", at=at))
 
 
 def reserve(size: int) -> None:

@@ -38,6 +38,7 @@ class Loop:
         console.send({"type": "event", "event": "start", "version": __version__})
         if station.store.fault:
             console.refuse("settings", station.store.fault)
+        self._serve()  # The miner is restored before it takes a line.
 
     @property
     def miner(self) -> "Miner":

@@ -27,7 +27,7 @@ def restore(saving: "Saving", is_handed_over: bool) -> "tuple[Values | None, obj
             raise ValueError("the checkpoint is of another input, columns, levels or step")
         at, alerts = checkpoint.head["last"], checkpoint.alerts()
         gaps = [int(gap) for gap in checkpoint.head.get("gaps", ())]
-        lost = int(checkpoint.head.get("lost", 0))
+        lost = int(checkpoint.head.get("lost", 0)) + station.lost + station.miner.last
         restore_miner(station.miner, checkpoint)
     # A miner that has had no line since a restart was handed over without being saved again.
     if at and at not in gaps and (not is_handed_over or at in saving.gaps):

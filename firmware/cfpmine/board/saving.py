@@ -16,7 +16,7 @@ from ..memory.unloading import unload
 from . import hardware
 from .hardware import Timer
 from .service import Service
-from .settings import DEFAULTS
+from .settings import DEFAULTS, WIRING
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -33,6 +33,8 @@ _LISTENING_MS = const(30)
 _LOADING_MS = const(300)  # At most, for loading the work, during which nothing drains the UART.
 _PUT_OFF = const("a checkpoint could not be written without risk to sensor lines")
 
+_REPORTING = const(("support", "top", "summary", "every", "period"))
+
 # The modules that come and go. An ESP32 never frees machine code, so it keeps the last two.
 _PASSING = const(
     "checkpoint.save checkpoint.load checkpoint.checking checkpoint board.storing board.restoring "
@@ -45,13 +47,13 @@ class Saving(Service):
         Service.__init__(self, console, station)
         self.path = station.store.path[: -len("json")] + "checkpoint"
         self.seconds = -1  # The `save` setting, or -1 until the first start.
-        self.saved_at = -1  # The position in the checkpoint, or -1 if the miner is not to be saved.
+        self.saved_at = -1  # The position in the checkpoint, or -1 until a new miner's first turn.
         self.gaps: list[int] = []  # The transactions after which the board was off.
         self.bearable_seconds = 0  # Between saves of the latest size, for the sake of the flash.
         self.is_refused = False  # Whether the file is one that could not be loaded.
         self._is_handed_over = False  # Whether the file is of the miner that has only just gone.
         self._is_suspended = False  # Whether `!try save=0` has put the file out of reach.
-        self._news: Values | None = None  # What a start has to say. It follows the `start` event.
+        self._is_to_restore = False
         self._timer = Timer(0)
         # A module's names stay in the heap for good. Later they would split the miner's place.
         for work, kernels in (("storing", "packing"), ("restoring", "unpacking")) * ON_BOARD:
@@ -59,40 +61,58 @@ class Saving(Service):
             load_modules("", "board." + work, "generated.narrow_" + kernels)
             _let_go(passing)
 
+    def prepare(self, own: "Values") -> None:
+        """If the miner may have to go, save it now: a Pico's stack is too short for that later."""
+        before = self.station.own
+        for name in dict(before, **own):
+            if own.get(name) != before.get(name) and name not in WIRING and name not in _REPORTING:
+                if self.seconds > 0 and 0 <= self.saved_at != self.station.miner.last:
+                    self._save(may_wait=False, is_asked=False)
+                return
+
     def start(self, is_new_miner: bool) -> None:
         station, before = self.station, self.seconds
         seconds = station.values["save"]
         if not station.store.path or (seconds == before and not is_new_miner):
             return
         if is_new_miner or self._is_suspended and not station.miner.last:
+            self._is_to_restore = self._is_to_restore or before < 0 or seconds > 0
             self.saved_at = -1
-            if (seconds or before < 0) and self.has_file():
-                self._restore()
-            self.saved_at = station.miner.last
-            if not self.saved_at:
-                self.gaps.clear()
         elif not seconds:  # A last checkpoint, to come back to after a trial.
             self.stop()
+            self._is_handed_over = False
         self._is_suspended = not seconds and (self._is_suspended or before > 0)
-        self.seconds, self._timer, self._is_handed_over = seconds, Timer(seconds), False
+        self.seconds, self._timer = seconds, Timer(seconds)
+
+    def _take_on_miner(self) -> None:
+        """It waits for the turn, since a Pico's stack has no room for it inside a command."""
+        station = self.station
+        if self._is_to_restore and self.has_file():
+            self._restore()
+        self.saved_at = station.miner.last
+        self.gaps = self.gaps[:] if self.saved_at else []  # Out of the room that the work took.
+        self._is_to_restore = self._is_handed_over = False
+        every = station.values["every"]
+        station.until_report = every and every - self.saved_at % every
 
     def _restore(self) -> None:
         station, alerts = self.station, None
-        if station.values["baseline"]:  # Its room comes out of the budget, so it goes in first.
-            station.service("baseline").start(True)
         try:
-            self._news, alerts = self._insist("restoring", "restore", self._is_handed_over)
-            self.gaps, self.is_refused = self.gaps[:], False  # Out of the room that the work took.
-        except Exception as error:  # Whatever the file holds, the board must boot.
-            message = f"{self.path} was not loaded, and is kept: {error}"
-            self._news, self.is_refused = failure(message), True
-        if not self._news:
-            self._forget()
+            news, alerts = self._insist("restoring", "restore", self._is_handed_over)
+            self.is_refused = False
+        except Exception as error:  # Whatever the file holds, the board must run.
+            news = failure(f"{self.path} was not loaded, and is kept: {error}")
+            self.is_refused = True
         if alerts and station.miner._watch:
             try:
                 load_modules("", "alerts").restore(station.miner, *alerts)
-            except Exception:  # The baseline's service is still to start, and tells of any fault.
+            except Exception:  # The baseline's service tells of any fault.
                 pass
+            station.service("baseline").start(True)  # Another may have been stored since.
+        if news:
+            station.announce(news)
+        else:
+            self._forget()
 
     def stop(self) -> None:
         """Not on closing, since Ctrl-C may have left the miner in the middle of something."""
@@ -103,9 +123,8 @@ class Saving(Service):
             self._is_handed_over = self.saved_at == station.miner.last and not self.is_refused
 
     def turn(self) -> None:
-        if self._news:
-            self.station.announce(self._news)
-            self._news = None
+        if self.saved_at < 0 <= self.seconds:
+            self._take_on_miner()
         store = self.station.store
         if self._is_suspended and not store.saved.get("save", store.defaults["save"]):
             self._forget()  # It is no trial: the stored setting is 0 too.

@@ -19,6 +19,9 @@ class Service:
     def __init__(self, console: "Console", station: "Station") -> None:
         self.console, self.station = console, station
 
+    def prepare(self, own: "Values") -> None:
+        """A command is about to put these settings in force. The stack is deeper from then on."""
+
     def start(self, is_new_miner: bool) -> None:
         """Settings have been put in force. Raising refuses them."""
 
