@@ -41,7 +41,8 @@ class Checkpoint:
             within("held", head.get("held", 0), 0, head["last"])
             for key in ("span", "error") if "span" in head else ():
                 within(key, head[key], 0, _LARGEST_COUNT)
-        except (KeyError, TypeError, ValueError):
+            "".join(head.get("levels", {}).values())  # Each must be text.
+        except (AttributeError, KeyError, TypeError, ValueError):
             raise BadCheckpoint(_DAMAGED) from None
 
     def _check_sum(self, checksum: int) -> None:
@@ -79,7 +80,10 @@ class Checkpoint:
         """What the miner's watch gave as its state, if it had one."""
         if ALERTS not in self.longest:
             return None
-        return json.loads(self._read(ALERTS)), self._read(BASELINE)
+        try:
+            return json.loads(self._read(ALERTS)), self._read(BASELINE)
+        except ValueError:
+            raise BadCheckpoint(_DAMAGED) from None
 
     def _read(self, tag: bytes) -> bytes:
         """The first chunk that has this tag."""

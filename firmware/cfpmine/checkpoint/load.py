@@ -42,6 +42,7 @@ def load(miner: "Miner", file: "BinaryIO") -> None:
             load_modules("", "alerts").restore(miner, *alerts)
         except ValueError as error:
             miner._log.note(_NO_BASELINE, str(error))
+    miner._finish(False)
 
 
 def restore(miner: "Miner", checkpoint: Checkpoint) -> None:
@@ -59,9 +60,10 @@ def restore(miner: "Miner", checkpoint: Checkpoint) -> None:
 
 
 def _edges(level: "Any") -> object:
-    if level in ("text", "ignore"):
+    try:
+        return [float(str(edge)) for edge in (level.split(",") if type(level) is str else level)]
+    except ValueError:  # It is a word, such as text or ignore.
         return level
-    return [float(str(edge)) for edge in (level.split(",") if isinstance(level, str) else level)]
 
 
 class _Loader:
