@@ -9,6 +9,8 @@ import json
 from micropython import const
 
 from ..fields import fields_at
+from ..limits import within
+from ..support import LARGEST_SMALL
 from . import VERSION, load_once
 from .watch import Episode
 
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
     from .watch import Watch
 
 _PROGRESS = ("level", "evidence", "threshold")
+_MOST = {"threshold": 0xFFFF}
 
 
 def header(watch: "Watch") -> "Fields":
@@ -36,20 +39,40 @@ def header(watch: "Watch") -> "Fields":
 
 
 def restore(miner: "Miner", header: "Fields", data: "Any") -> None:
-    if header["version"] != VERSION:
-        raise ValueError("the alerts are of an unknown version")
-    load_once("table").install(miner, json.loads(str(data, "utf-8")))
+    """If it raises ValueError, no alert stands."""
+    try:
+        _check(header)
+    except (LookupError, TypeError):
+        raise ValueError("the saved alerts are damaged") from None
+    load_once("table").install(miner, json.loads(str(data, "utf-8")) or {})
     watch, block = miner._watch, miner._engine.block
     watch.reset()
-    for each in header["standing"]:
-        showing = [_stand(watch, check["number"], each["alert"]) for check in each["checks"]]
-        watch.standing.append(Episode(each["alert"], showing, []))
+    try:
+        for each in header["standing"]:
+            showing = [_stand(watch, check["number"], each["alert"]) for check in each["checks"]]
+            watch.standing.append(Episode(each["alert"], showing, []))
+    except ValueError:
+        watch.reset()
+        raise
     for age in range(min(block.state.held, watch.table.recent), 0, -1):
         block.kernels.watch_line(block.address, age, watch.data)
     for each, episode in zip(header["standing"], watch.standing):  # noqa: B905
         for progress, at in zip(each["checks"], episode.showing):  # noqa: B905
             for name in _PROGRESS:
                 setattr(watch.check(at), name, progress[name])
+
+
+def _check(header: "Fields") -> None:
+    """All that is read of it later, when an exception would stop the mining."""
+    if header["version"] != VERSION:
+        raise ValueError("the alerts are of an unknown version")
+    for each in header["standing"]:
+        alert = each["alert"]
+        if not (alert["change"] and " ".join(alert["items"] + []) and each["checks"]):
+            raise TypeError
+        for check in each["checks"]:
+            for name in _PROGRESS + ("number",):
+                within(name, check[name], -(name == "number"), _MOST.get(name, LARGEST_SMALL))
 
 
 def _stand(watch: "Watch", number: int, alert: "Fields") -> int:

@@ -96,6 +96,8 @@ def _checked(baseline: "Fields", levels: "Fields") -> "Fields":
             raise ValueError(f"the baseline was learnt with level.{name}={edges}")
     recent, items, checks = baseline["recent"], baseline["items"], baseline["checks"]
     within("recent", recent, LEAST_RECENT, MOST_RECENT)
+    if any(items.count(name) > 1 for name in items) or [0, 0] in (each[:2] for each in checks):
+        raise TypeError
     digest = 0
     for name in items:
         within("the length of a baseline's name", len(name.encode()), 1, _MOST_CHECKS)

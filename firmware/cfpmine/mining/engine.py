@@ -23,6 +23,7 @@ _REVIEW_PERIOD = const(512)  # Transactions.
 _COLLECTION_PERIOD = const(16_384)  # Collecting this often keeps stamps and balances in 16 bits.
 _HEAP_MARGIN = const(1024)
 _SMALLEST_BLOCK = const(5120)
+_NAMES_ROOM = const(2048)
 
 
 def heap_period() -> int:
@@ -41,8 +42,10 @@ class Engine:
         self._passed = self._batch_start = 0  # Transactions, counted modulo a small int.
         self.heap_checked_in = -1
         self.is_heap_scarce = ON_BOARD or limits.min_free > 0
-        self.smallest = max(_SMALLEST_BLOCK, 60 * limits.max_items)  # The block shrinks no further.
         self.reset()
+        # The block shrinks no further, so that it has room for a line's names whatever its tables.
+        empty = self.room.regions.used() - self.room.regions.ring_bytes()
+        self.smallest = max(_SMALLEST_BLOCK, 60 * limits.max_items, empty + _NAMES_ROOM)
 
     def reset(self) -> None:
         self.log.rewind()
