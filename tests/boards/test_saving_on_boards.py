@@ -141,6 +141,32 @@ def test_a_pico_with_no_heap_to_spare_has_the_miner_hand_some_back(boot_flashed)
     assert report.span == 50
 
 
+def test_a_standing_alert_outlasts_a_power_cut_and_another_budget(boot_flashed):
+    settings = {"input": "readings", "level.flow": "10,20", "window": 100, "memory": "64k"}
+    pico = boot_flashed("pico", **settings)
+    pump = [names[0] == "s0" for names in simulated(200, active=0.5)]
+    healthy = "".join(f"pump:{on} flow:{25 if on else 5} mains:1\n" for on in pump).encode()
+    with pico.connect() as device:
+        pico.feed(healthy, 38_400)
+        settle(pico, device)
+        device.command("!baseline")
+        pico.feed(healthy.replace(b"mains:1", b"mains:0"), 38_400)
+        [alert] = of_type(settle(pico, device)[0], "alert")
+        assert events(device.command("!save"), "saved")
+        pico.cut_power()
+    pico.wait(1)
+    with pico.connect() as device:
+        for change in ("", "memory=48k", "memory="):
+            assert not device.ask(f"!set {change}", InForce).warning
+            assert of_type(device.command("!baseline alerts"), "alerts")[0]["standing"] == [alert]
+        pico.feed(healthy, 38_400)
+        said, status = settle(pico, device)
+    assert [(each["state"], each["items"]) for each in of_type(said, "alert")] == [
+        ("cleared", ["mains"])
+    ]
+    assert (status["last"], status["held"]) == (600, 100)
+
+
 def test_the_window_outlasts_other_settings_a_replay_and_an_upgrade(
     boot_flashed, chip, flash, shell, tmp_path
 ):
