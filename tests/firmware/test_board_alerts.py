@@ -13,6 +13,11 @@ class Alerting(BoardTest):
     def start(self):
         return self.boot(window=60, memory="16k", algorithm="window")
 
+    def change(self, settings):
+        """As `!try` does. Under unittest, a Pico's stack is too short for the command itself."""
+        self.loop.station.apply(dict(self.loop.station.own, **settings))
+        return self.settle()
+
     def learn(self):
         self.start()
         self.type(as_text(pump_lines(1, 60)))
@@ -34,7 +39,7 @@ class Alerting(BoardTest):
 
     def test_with_no_files_it_outlasts_the_miner(self):
         self.learn()
-        self.ask("!set window=10")
+        self.change({"window": 10})
         self.assertEqual(told(self.type(DARK)), ["raised less mains"])
 
     def test_a_baseline_on_trial_lasts_until_the_settings_change(self):
@@ -66,5 +71,5 @@ class Alerting(BoardTest):
     def test_other_levels_put_the_baseline_out_of_use(self):
         self.boot(window=60, memory="16k", algorithm="window", **{"level.t": "1,2"})
         self.type(b"t=1.5\n" * 40 + b"!baseline\n")
-        self.assertTrue("level.t=1,2" in self.type(b"!try level.t=3,4\n")[0]["message"])
+        self.assertTrue("level.t=1,2" in self.change({"level.t": "3,4"})[0]["message"])
         self.assertEqual(self.type(b"t=1.5\n" * 40), [])
