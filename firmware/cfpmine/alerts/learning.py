@@ -32,6 +32,7 @@ _MOST_PAIRS = const(96)
 # dead floats, and leave no piece of any size.
 _HEAP = const(22 * 1024)
 _HEAP_AN_ITEM = const(300)
+_WHOLE_PIECE = const(10 * 1024)  # However much is free, it may all be in scraps.
 _TIDY = const(10 * 1024)
 
 # A pair is checked only if chance would have brought it about so many separate times, or fewer
@@ -52,13 +53,13 @@ def learn(miner: "Miner") -> "Fields":
             f"twice recent, and there are {engine.block.state.held}"
         )
     engine.end_search()
-    load_kernels(limits.form + "core", limits.form + "learning")
     threshold = gc.threshold  # type: ignore[attr-defined]
     before = threshold()
     try:
         if ON_BOARD:
             _borrow_heap(engine)
             threshold(_TIDY)
+        load_kernels(limits.form + "core", limits.form + "learning")
         baseline = _Learner(miner).baseline()
     finally:
         threshold(before)
@@ -72,6 +73,7 @@ def _borrow_heap(engine: "Engine") -> None:
     engine.make_room(0, 0)
     names = min(block.kernels.count_names(block.address), _MOST_ITEMS)
     size = block.size + engine.free_heap() - _HEAP - names * _HEAP_AN_ITEM
+    size = min(size, block.budget - _WHOLE_PIECE)
     size = max(size, (regions.used() - regions.node_bytes()) * 4 // 3, engine.smallest) & -4
     if size < block.size:
         engine.resize(size)
