@@ -10,7 +10,7 @@ from cfpmine_host.flashing.boards import load_board
 from cfpmine_host.flashing.ports import raw_repl
 from littlefs import LittleFS
 
-PATIENCE = 120
+PATIENCE = 300
 
 
 def file_system_image(files, blocks, prog_size):

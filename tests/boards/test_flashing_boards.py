@@ -4,7 +4,7 @@ import json
 
 import pytest
 from cfpmine_host.errors import DeviceError
-from sensor_streams import settle
+from sensor_streams import of_type, settle
 
 USERS_MAIN = b"import cfpmine  # a program of the user's own\n"
 
@@ -100,6 +100,17 @@ def test_levels_fitted_to_a_log_sort_the_boards_readings(boot_flashed, flash, tm
         {"temp=mid"},
         {"temp=high"},
     ]
+
+
+def test_a_baseline_from_a_log_raises_alerts_on_the_board(boot_flashed, flash, tmp_path):
+    log = tmp_path / "log.csv"
+    log.write_text("temp,door\n" + "".join(f"{10 + n * 7 % 30}.5,{n % 2}\n" for n in range(200)))
+    pico = boot_flashed("pico")
+    assert "Warning" not in flash(pico, "--baseline", log, "--recent", 10)
+    with pico.connect() as device:
+        pico.feed(b"temp=900 door=1\ntemp=900 door=0\n" * 6)
+        said, _ = settle(pico, device)
+    assert ["temp=above"] in [alert["items"] for alert in of_type(said, "alert")]
 
 
 def test_the_library_alone_installs_with_mip(boot, chip, shell, tmp_path):

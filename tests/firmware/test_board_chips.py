@@ -73,7 +73,7 @@ class BlockingConsole(BoardTest):
         return [error["error"] for error in of_type("error", said)]
 
     def test_at_the_default_rate_a_report_ends_before_a_line_is_lost(self):
-        self.assertEqual(self.assert_no_line_is_lost(115_200, 8192), ["overrun"])
+        self.assertEqual(self.assert_no_line_is_lost(115_200, 4096), ["overrun"])
 
     def test_so_it_does_on_a_fast_link_with_the_buffer_that_the_manual_asks_for(self):
         self.assertEqual(self.assert_no_line_is_lost(921_600, 921_600 // 40), ["overrun"])

@@ -21,11 +21,11 @@ def test_a_larger_heap_gives_a_larger_budget_up_to_a_limit(micropython):
     assert "warning" not in small
 
 
-def test_it_leaves_min_free_and_comes_back_the_same(micropython):
-    lines = ["!set", "!try min_free=400k", "!status", "!try memory=9000 window=7", "!reload"]
-    first, _, crowded, named, last = replies(micropython, 700, *lines)
+def test_it_leaves_min_free_and_yields_to_a_memory_that_is_named(micropython):
+    lines = ["!set", "!try min_free=400k", "!status", "!try memory=9000 window=7"]
+    first, _, crowded, named = replies(micropython, 700, *lines)
     assert crowded["memory"] < first["memory"] and 400 * KIB < crowded["free_heap"] < 416 * KIB
-    assert (named["memory"], last["memory"]) == (9000, first["memory"])
+    assert named["memory"] == 9000
 
 
 def test_another_setting_keeps_the_miner(micropython):

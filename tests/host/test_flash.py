@@ -72,7 +72,7 @@ def test_a_new_board_is_a_folder_and_no_code(cfpmine, tmp_path):
     assert done.returncode == 0 and "mpremote mip install" in done.stdout
     listed = json.loads((tmp_path / "out/package.json").read_text())["urls"]
     written = {f"lib/{target}": (tmp_path / "out" / url).read_bytes() for target, url in listed}
-    assert written == build_package("armv7emsp")
+    assert written == build_package("armv7emsp", with_names=True)
 
 
 @pytest.mark.parametrize(

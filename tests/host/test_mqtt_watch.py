@@ -154,6 +154,7 @@ def test_a_summary_is_published_with_a_password_from_the_environment(
         "mqtt://me:hunter2\\@127.0.0.1",
         "mine mqtt://me:hunter2@127.0.0.1",
         "flash --board pico wifi=home:hunter2",
+        "flash --board pico --set wifi=home:my hunter2",
         "flash --board pico --set mqtt://me:hunter2@127.0.0.1",
     ],
 )

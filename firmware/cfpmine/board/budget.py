@@ -21,10 +21,11 @@ if TYPE_CHECKING:
 
 LARGEST_BUDGET = const(512 * 1024)  # Each garbage collection reads all of it.
 _LEAST_WORTH_LOWERING = const(4096)  # Below this, it is the code that does not fit.
-_STEP = const(2048)
+_STEP = const(1024)
 
 # What a budget leaves free, besides min_free.
 _LATER_CODE = const(8 * 1024)
+_MINER_OBJECTS = const(5 * 1024)  # They come out of that at first.
 _MQTT_ROOM = const(20 * 1024)
 _TLS_ROOM = const(40 * 1024)
 
@@ -84,7 +85,7 @@ class Budget:
         gc.collect()
         free: int = gc.mem_free()  # type: ignore[attr-defined]
         self._first_free = self._first_free or free - _LATER_CODE
-        return min(free, self._first_free)
+        return min(free - _MINER_OBJECTS, self._first_free)
 
     def _make(self, size: int, keep: int, keywords: "Values") -> Miner:
         self._station.attend()
@@ -96,9 +97,16 @@ class Budget:
             # the piece that a large one needs. So most of the free heap is put below the block.
             spare = gc.mem_free() - size - _LATER_CODE  # type: ignore[attr-defined]
             elsewhere = [bytearray(spare >> 6) for _ in range(44 * (ON_BOARD and spare > 0))]
-        miner = Miner(on_event=self._station.announce, **dict(keywords, memory=size))
-        elsewhere.clear()
-        return miner
+        keywords = dict(keywords, memory=size, on_event=self._station.announce)
+        try:
+            return Miner(**keywords)
+        except (MemoryError, ValueError):  # If the free heap is in pieces, too much went below.
+            elsewhere.clear()
+            if self._areas:
+                raise
+            return Miner(**keywords)
+        finally:
+            elsewhere.clear()
 
 
 def _allow_lowering(error: Exception, memory: int) -> None:

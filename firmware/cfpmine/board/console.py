@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _ACK = const(b'{"type":"ack"}\n')
 _STOP = const(b"\n!stop")
+_SHORT_LINE = const(1024)
 
 
 class Console(Inbox):
@@ -26,9 +27,21 @@ class Console(Inbox):
         super().__init__(terminal.size)
         self.terminal = terminal
         self.sieve.answers_enquiries = True
+        self._longest_wanted = _SHORT_LINE
+        Inbox.reserve(self, _SHORT_LINE)
+
+    def reserve(self, size: int) -> None:
+        """Few consoles ever get a long line, so its room is taken only when one comes."""
+        self._longest_wanted = size
 
     def listen(self, timeout: int) -> bool:
         """Read what has come, waiting up to `timeout` ms for it. Was there anything?"""
+        if self.sieve.end - self.sieve.ready + len(self.chunk) > self.longest:
+            try:
+                Inbox.reserve(self, self._longest_wanted)
+            except MemoryError:
+                self.put(0, False)  # It is dropped. Cut short, it might pass for a whole line.
+                raise
         count = self.terminal.read(self.chunk, timeout)
         for _ in range(count and self.put(count)):
             self.write(_ACK)

@@ -31,8 +31,7 @@ else:
     import esp32
     import machine
 
-_SPARE = const(20 * 1024)  # Of Python's heap, for loading code and for a report or a checkpoint.
-_LATER_KERNELS = const(4096)
+_SPARE = const(22 * 1024)  # Of Python's heap, for loading code and for a report or a checkpoint.
 _TABLES = const(2048)  # The least that MicroPython adds to an area for its own use.
 _LEAST_STACK = const(4096)
 _AMPLE = const(1 << 20)  # So much is free only with PSRAM, in which no thread can have its stack.
@@ -57,12 +56,13 @@ class Areas(Service):
         station.services.append(self)
         self._filler: bytearray | None = None
         self._second = self._least = 0
-        # Loaded later, its kernel might take the place of the UART, or split the largest piece.
-        load_kernels("narrow_cover")
+        # A command may need these at any time, and by then no memory that runs code may be free.
+        load_kernels("narrow_cover", "narrow_alerts", "narrow_learning")
         load_modules("query.", "summary")
 
     def make_room(self, more: int) -> None:
-        reserve(_SPARE + more)
+        # Python can also spill into the system heap's smaller pieces for a while.
+        reserve(_SPARE + more - min(sum(_pieces()[:-1]), _SPARE // 3))
 
     def room(self, keep: int) -> int:
         """The largest block that leaves a piece of `keep` bytes in the system heap."""
@@ -131,18 +131,18 @@ def _python_free() -> int:
 
 
 def _largest_area(keep: int) -> int:
-    keep += _LATER_KERNELS
-    runner_up = _pieces(esp32.HEAP_DATA | esp32.HEAP_EXEC)[-2]
-    return _largest_piece() - (keep if runner_up < keep else 0)
+    """It leaves a piece of `keep` bytes, in its own region or in another."""
+    *_, runner_up, largest = _pieces()
+    return largest - max(keep, _LEAST_STACK) * (runner_up < keep)
 
 
 def _largest_piece() -> int:
-    return _pieces(esp32.HEAP_DATA)[-1]
+    return _pieces()[-1]
 
 
-def _pieces(kind: int) -> "list[int]":
+def _pieces() -> "list[int]":
     """The largest free piece in each region of the system heap, in rising order."""
-    return sorted([0] + [region[2] for region in esp32.idf_heap_info(kind)])
+    return sorted([0] + [region[2] for region in esp32.idf_heap_info(esp32.HEAP_DATA)])
 
 
 def _add_area(size: int, most: int) -> "tuple[list[bytearray], int]":

@@ -10,6 +10,8 @@ import textwrap
 from pathlib import Path
 
 from cfpmine_host import reading
+from cfpmine_host.api.options import Mining
+from cfpmine_host.baseline import PATH_ON_BOARD, learn_baseline
 from cfpmine_host.bundle import FIRMWARE
 from cfpmine_host.commands import arguments as shared
 from cfpmine_host.commands import reading_options
@@ -41,8 +43,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="KEY=VALUE",
         help="settings to store on the board, such as window=500 period=5m",
     )
-    parser.add_argument(
+    from_log = parser.add_mutually_exclusive_group()
+    from_log.add_argument(
         "--levels-from", metavar="LOG", help="store the settings that read a sample log or capture"
+    )
+    from_log.add_argument(
+        "--baseline", metavar="HEALTHY", help="raise alerts against this log of what is usual"
+    )
+    parser.add_argument(
+        "--recent", metavar="N", help="how many of the latest transactions an alert goes by"
     )
     parser.add_argument(
         "--replace-main", action="store_true", help="set a main.py of your own aside, as a backup"
@@ -59,19 +68,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     board, timeout = load_board(arguments.board), shared.timeout_of(arguments)
+    log = arguments.levels_from or arguments.baseline
+    if arguments.recent and not arguments.baseline:
+        raise InputError("--recent needs a --baseline to be held against")
     if arguments.mip:
-        if arguments.port or arguments.set or arguments.levels_from or arguments.replace_main:
+        if arguments.port or arguments.set or log or arguments.replace_main:
             raise InputError("--mip only writes a folder, so it goes with no option but --board")
         _check_mip_folder(arguments.mip)
         package = write_mip_package(board.architecture, arguments.mip)
         print(f"Install it with: mpremote mip install {shlex.quote(package.as_posix())}")
         return 0
     changes = _without_units(dict(arguments.set))
-    levels = []
-    if arguments.levels_from:
-        levels = _fitted_levels(arguments.levels_from, reading_options.options_of(arguments))
+    levels, files = _from_log(log, arguments) if log else ([], {})
     port = arguments.port or find_port(board)
-    _flash(board, port, timeout, arguments.replace_main)
+    _flash(board, port, timeout, arguments.replace_main, files)
     # One line for all of --set, as its values may only suit each other; a log can have more
     # levels than a line holds.
     settings = _store([*levels, " ".join(map("=".join, changes.items()))], port, timeout)
@@ -81,7 +91,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _setting(text: str) -> tuple[str, str]:
     if not (re.fullmatch(r"[^ =][^ ]*=[^ ]*", text) and text.isprintable()):
-        raise argparse.ArgumentTypeError(f"{text!r} is not KEY=VALUE, such as window=500")
+        raise argparse.ArgumentTypeError("a word is not KEY=VALUE, such as window=500")
     key, _, value = text.rpartition("=")
     return key, value
 
@@ -109,14 +119,24 @@ def _check_mip_folder(folder: Path) -> None:
         raise InputError(f"--mip would overwrite {description}, which is not cfpmine's")
 
 
-def _fitted_levels(log: str, options: reading.Options) -> list[str]:
-    if not (levels := reading.sensor_settings(log, options)):
+def _from_log(log: str, arguments: argparse.Namespace) -> tuple[list[str], dict[str, bytes]]:
+    """The lines of settings that read such a log, and the files that go with them."""
+    options, files = reading_options.options_of(arguments), {}
+    if arguments.baseline:
+        recent = Mining.of(vars(arguments)).recent
+        baseline = learn_baseline(Path(log), options, recent)
+        _tell(f"Note: {baseline.note}.")
+        settings, files = baseline.settings, {PATH_ON_BOARD: baseline.file}
+    elif not (settings := dict(reading.sensor_settings(log, options))):
         raise InputError(f"{log} holds no readings to fit levels to")
-    words = " ".join(f"{key}={value}" for key, value in levels.items())
-    return textwrap.wrap(words, _COMMAND_WIDTH, break_long_words=False, break_on_hyphens=False)
+    words = " ".join(f"{key}={value}" for key, value in settings.items())
+    lines = textwrap.wrap(words, _COMMAND_WIDTH, break_long_words=False, break_on_hyphens=False)
+    return lines, files
 
 
-def _flash(board: Board, port: str, timeout: float, replace_main: bool) -> None:
+def _flash(
+    board: Board, port: str, timeout: float, replace_main: bool, files: dict[str, bytes]
+) -> None:
     main = (FIRMWARE / "main.py").read_bytes()
     with raw_repl(port, board, timeout) as repl:
         found = suitability.identify(repl)
@@ -129,6 +149,8 @@ def _flash(board: Board, port: str, timeout: float, replace_main: bool) -> None:
         size = sum(map(len, modules.values()))
         _tell(f"Installing {len(modules)} modules for {board.architecture}, {size:,} bytes.")
         installer.install(modules, json.dumps(board.settings).encode(), main)
+        for path, content in files.items():
+            installer.put(f"/{path}", content)
         start_firmware(repl, timeout)
 
 
@@ -140,7 +162,7 @@ def _store(changes: list[str], port: str, timeout: float) -> InForce:
                 settings = device.ask(f"!set {change}", InForce)
             except InputError as refusal:
                 raise InputError(
-                    f"the firmware is installed and running, but refused {change}: {refusal}"
+                    f"the firmware is installed and running, but refused a setting: {refusal}"
                 ) from None
     if settings.warning:
         _tell(f"Warning: {settings.warning}")

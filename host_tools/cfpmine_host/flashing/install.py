@@ -74,9 +74,12 @@ class Installer:
     def install(self, modules: Mapping[str, bytes], defaults: bytes, main: bytes) -> None:
         inside = {path.removeprefix(PACKAGE_ON_BOARD): code for path, code in modules.items()}
         self._replace(f"/{PACKAGE_ON_BOARD}", inside)
-        self._replace(_DEFAULTS, {"": defaults})
-        self._replace(_MAIN, {"": main})
-        self._replace(_MAIN_DIGEST, {"": _digest(main).encode()})
+        self.put(_DEFAULTS, defaults)
+        self.put(_MAIN, main)
+        self.put(_MAIN_DIGEST, _digest(main).encode())
+
+    def put(self, path: str, content: bytes) -> None:
+        self._replace(path, {"": content})
 
     def _replace(self, root: str, files: Mapping[str, bytes]) -> None:
         """Make `root` hold just `files`, which are keyed by what follows `root` in their path.

@@ -15,16 +15,26 @@ from importlib.util import resolve_name
 from pathlib import Path
 from typing import cast
 
-from cfpmine_host.flashing.names import shorten_names
+from cfpmine_host.flashing.names import shorten_names, shorten_parameters
 
 _GENERATED = "cfpmine.generated"
 _ROOTS = ("cfpmine", "cfpmine.board.loop", f"{_GENERATED}.narrow_core", f"{_GENERATED}.narrow_tree")
+# The modules that users' programs call.
+_PUBLIC = "miner limits errors report summary loop settings hardware service checkpoint".split()
 
 
 def link(sources: dict[str, Path]) -> dict[str, str]:
     """The text of each module that is left, given the source file of each module by its name."""
     trees = {name: _parse(name, path) for name, path in sources.items()}
     _fold_layout(trees)
+    internal = [tree for name, tree in trees.items() if name.rpartition(".")[2] not in _PUBLIC]
+    shorten_parameters(internal, list(trees.values()))
+    definitions = {
+        node.name
+        for tree in internal
+        for node in tree.body
+        if isinstance(node, ast.ClassDef | ast.FunctionDef) and not node.decorator_list
+    }
     homes: dict[str, str] = {}
     for root in _ROOTS:
         for name in _in_import_order(root, trees):
@@ -41,7 +51,7 @@ def link(sources: dict[str, Path]) -> dict[str, str]:
     for home, tree in modules.items():
         _check_names(home, tree)
         _hide_constants(tree, imported)
-    shorten_names(list(modules.values()))
+    shorten_names(list(modules.values()), {name for name in definitions if name[0] != "_"})
     for tree in modules.values():
         _bare_tuples(tree)
     return {home: ast.unparse(tree) for home, tree in modules.items() if _is_needed(home, modules)}

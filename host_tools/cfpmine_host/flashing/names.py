@@ -9,11 +9,13 @@ parts. A name that is mentioned anywhere that this cannot follow is left as it i
 import ast
 import builtins
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from string import ascii_lowercase
 
 # The classes that no user's program touches, and the names through which other code reaches them.
 _INNER_PARTS = {
-    name: [name.lower()] for name in "Block Budget Engine Governor Reader Regions Room Tree".split()
+    name: [name.lower()]
+    for name in "Block Budget Engine Governor Reader Regions Room Sensors Tree Watch".split()
 } | {
     "Events": ["log"],
     "Inbox": ["inbox", "link", "console"],
@@ -24,16 +26,23 @@ _FIELDS = {
     ast.FunctionDef: "name",
     ast.alias: "name",
     ast.Constant: "value",
+    ast.arg: "arg",
+    ast.ClassDef: "name",
 }
 
 _Scope = list[ast.AST]  # Every mention of some names, which have to stay distinct.
 
 
-def shorten_names(modules: list[ast.Module]) -> None:
+def shorten_names(modules: list[ast.Module], internal: Collection[str] = ()) -> None:
+    """`internal` has the names of the functions and classes that no user imports."""
     nodes = [node for tree in modules for node in ast.walk(tree)]
     generated = [tree for tree in modules if _kernel_names(tree)]
     scopes = [_kernels(generated, nodes), _header_fields(nodes)]
-    scopes += [_globals(tree) for tree in modules if tree not in generated]
+    private = [_globals(tree) for tree in modules if tree not in generated]
+    # Any module may import one of these, so their numbers follow those of its private names.
+    first = max(len(set(map(_name, scope))) for scope in private)
+    shared = [node for node in nodes if _name(node) in internal and _is_global(node, modules)]
+    scopes += [shared, *private]
     for root, members in _members_by_family(modules).items():
         if root in _INNER_PARTS:
             names = set(map(_name, members))
@@ -50,7 +59,23 @@ def shorten_names(modules: list[ast.Module]) -> None:
         short: dict[str, str] = {}
         for node, name in [(node, _name(node)) for node in scope]:
             if name not in kept:
-                setattr(node, _FIELDS[type(node)], short.setdefault(name, f"_{len(short)}"))
+                number = len(short) + first * (scope is shared)
+                setattr(node, _FIELDS[type(node)], short.setdefault(name, f"_{number}"))
+
+
+def shorten_parameters(internal: list[ast.Module], modules: list[ast.Module]) -> None:
+    """Call them _a, _b and so on, but for those that have a default or are given by keyword."""
+    nodes = [node for tree in modules for node in ast.walk(tree)]
+    kept = {"self"} | {node.arg for node in nodes if isinstance(node, ast.keyword)}
+    for top in (statement for tree in internal for statement in tree.body):
+        for function in top.body if isinstance(top, ast.ClassDef) else [top]:
+            if isinstance(function, ast.FunctionDef) and not function.decorator_list:
+                required = function.args.args[: -len(function.args.defaults) or None]
+                names = [each.arg for each in required if each.arg not in kept]
+                short = {name: f"_{ascii_lowercase[index]}" for index, name in enumerate(names)}
+                for node in ast.walk(ast.Module([*function.body, *required], [])):  # type: ignore[list-item]
+                    if isinstance(node, ast.arg | ast.Name) and _name(node) in short:
+                        setattr(node, _FIELDS[type(node)], short[_name(node)])
 
 
 def _members_by_family(modules: list[ast.Module]) -> dict[str, _Scope]:
@@ -126,6 +151,10 @@ def _reached_through(owners: list[str], names: set[str], nodes: list[ast.AST]) -
     ]
 
 
+def _is_global(node: ast.AST, modules: list[ast.Module]) -> bool:
+    return isinstance(node, ast.Name | ast.alias) or any(node in tree.body for tree in modules)
+
+
 def _is_private(node: ast.AST) -> bool:
     return _name(node).startswith("_")
 
@@ -137,6 +166,7 @@ def _name(node: ast.AST) -> str:
             ast.Attribute(attr=name)
             | ast.Name(id=name)
             | ast.FunctionDef(name=name)
+            | ast.ClassDef(name=name)
             | ast.alias(name=name)
             | ast.arg(arg=name)
             | ast.Constant(value=str(name))
