@@ -74,6 +74,10 @@ def _reply_to(
 def _configure(station: "Station", words: "list[str]", save: bool) -> "dict[str, Any]":
     if words:
         own = changed(station.store.saved if save else station.own, pairs(words))
+        if own.get("mqtt"):  # A slip in it must not cost the window.
+            from ..network.settings import broker_of
+
+            broker_of(own["mqtt"], own.get("wifi", ""))
         _prepare(station, own)
         station.apply(own)
         if save:

@@ -1,14 +1,14 @@
 """The service that publishes to a broker. It takes one step in each turn, and no step waits."""
 
 import errno
-from binascii import hexlify
 
 from micropython import const
 
 from .. import __version__
-from ..network.broker import Broker, split_login
+from ..network.broker import split_login
 from ..network.lookup import find_address, set_clock
 from ..network.session import Session
+from ..network.settings import broker_of
 from ..network.topics import REPORT, Outbox, connected, problem, report_payload
 from .commands import run_command
 from .hardware import Timer
@@ -80,13 +80,8 @@ class Publisher(Service):
     def _configure(self, url: str, wifi: str) -> None:
         """Alerts that wait are kept, since the change may be what mends the connection."""
         if url:
-            split_login(wifi)
-            broker = Broker(url)
-            if broker.is_secure and not broker.ca:
-                raise ValueError("on a board, mqtts needs ?ca=FILE")
-            outbox = Outbox(
-                broker.name or _chip_name(), broker.discovery, __version__, _MOST_ALERTS
-            )
+            broker = broker_of(url, wifi)
+            outbox = Outbox(broker.name, broker.discovery, __version__, _MOST_ALERTS)
             outbox.alerts, outbox.dropped = self._outbox.alerts, self._outbox.dropped
             self._broker, self._outbox = broker, outbox
         self.stop()
@@ -198,13 +193,6 @@ def _radio() -> "Any":
         raise OSError("this board has no Wi-Fi; use cfpmine watch --mqtt") from None
     radio.active(True)
     return radio
-
-
-def _chip_name() -> str:
-    try:
-        return hexlify(__import__("machine").unique_id()).decode()
-    except (ImportError, AttributeError):
-        raise ValueError("end the URL with /NAME, a name for this board") from None
 
 
 service = Publisher
