@@ -3,9 +3,14 @@
 import binascii
 import json
 import re
+import struct
+from contextlib import suppress
 from decimal import Decimal
+from urllib.parse import unquote_to_bytes, urlsplit
 
-from fuzz_targets import LEVELS, LIMITS, unpack, with_seals
+from cfpmine_host.protocol import assemble, decode
+from cfpmine_host.verifier import check_own_window
+from fuzz_targets import AFTER, LEVELS, LIMITS, summed, unpack, with_seals
 
 CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
 READING = re.compile(r"([+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+))(?:[eE]([+-]?[0-9]+))?")
@@ -16,6 +21,9 @@ JOINED_NUMBER = (
 PLAIN_FIELD = rb"(tt?)(?:=|: ?| = )(-?[0-9]{1,9}(?:\.[0-9]{1,20})?)( ?C| %)?"
 PLAIN_LINE = rb"%s((, ?| |\t)%s){0,4}" % (PLAIN_FIELD, PLAIN_FIELD)
 LEVEL_WORDS = ("below", "low", "mid", "high", "above")
+PLAIN_URL = (
+    rb"mqtt://([a-z]+(:([a-z]|%[0-9a-f]{2})*)?@)?[a-z0-9.]+(:[1-9][0-9]{0,3})?(/[a-z]{,64})?"
+)
 SEAL = 9
 
 
@@ -145,16 +153,19 @@ def console(text, seen):
         assert output.pop() == "" and not any(map(CONTROL.search, output))
         said = [json.loads(each, parse_constant=no_constant) for each in output]
         assert [m["type"] for m in said].count("ack") == line.count(5)
-        said = [message for message in said if message["type"] != "ack"]
+        # Even settings that are refused may have cost the miner, which a checkpoint brings back.
+        said = [m for m in said if m["type"] != "ack" and m.get("event") != "restored"]
         words = line.replace(b"\x05", b"").split()
         is_command = line.lstrip(b"\x05").startswith(b"!")
         refused = any(message.get("error") == "command" for message in said)
-        assert said or not is_command
+        is_silent = re.match(rb"!\s*(stop|baseline\s+part)\b", b" ".join(words))
+        assert said or not is_command or is_silent
+        is_command = is_command and said
         if refused or not is_command:
             assert (after["values"], after["saved"]) == (before["values"], before["saved"])
         if refused:
             assert len(said) == 1
-        if is_command and not {b"set", b"!set"} & set(words[:2]):
+        if is_command and not {b"set", b"!set", b"baseline", b"!baseline"} & set(words[:2]):
             assert after["saved"] == before["saved"]
         if refused or (is_command and said[0]["type"] in ("report", "status", "support", "sync")):
             assert after["window"] == before["window"]
@@ -167,7 +178,11 @@ def check_report(said, window):
     header = said[0]
     found = [[sorted(m["items"]), m["count"]] for m in said if m["type"] == "itemset"]
     assert said[-1] == {"type": "end", "itemsets": len(found)}
-    if header["window"] and header["exact"] and header["last"] - header["first"] < len(window):
+    if header.get("kind") == "summary":
+        [report] = assemble(decode(json.dumps(message).encode() for message in said))
+        report.transactions[:] = map(tuple, window)
+        check_own_window(report)
+    elif header["window"] and header["exact"] and header["last"] - header["first"] < len(window):
         wanted = [
             [items, count]
             for items, count in closed_itemsets(window)
@@ -194,6 +209,125 @@ def settings_file(text, seen):
     for key, value in seen["own"].items():
         written = content["settings"][key]
         assert isinstance(written, str) or value in (written, str(written))
+
+
+def sections(file, wanted):
+    at = 12
+    while (tag := file[at : at + 4]) != b"csum":
+        (size,) = struct.unpack_from("<I", file, at + 4)
+        at += 8 + size
+        if tag == wanted:
+            yield file[at - size : at]
+
+
+def number_from(stream):
+    """The firmware reads five bytes at most, and keeps 30 bits."""
+    number = 0
+    for shift in range(0, 35, 7):
+        byte = next(stream)
+        number |= (byte & 127) << shift
+        if byte < 128:
+            break
+    return number % (1 << 30)
+
+
+def saved_window(file, length, tag=b"wind"):
+    """The newest `length` transactions. It raises at a record that makes no sense."""
+    names, window = {}, []
+    for chunk in sections(file, tag):
+        stream = iter(chunk)
+        while stream.__length_hint__() and len(window) < length:
+            value, kind = divmod(number_from(stream), 4)
+            if kind == 0:
+                names[len(names) + 1] = bytes([next(stream) for _ in range(value)])
+            elif kind == 1:
+                window.append(sorted({names[number_from(stream)].decode() for _ in range(value)}))
+            else:
+                window += [window[-value]] if kind == 2 else [window[-1]] * min(value, length)
+    return window[:length][::-1]
+
+
+def has_only_an_order(file):
+    """The firmware would take any transactions among those names for the window's."""
+    with suppress(LookupError, StopIteration, ValueError):
+        return not saved_window(file, 1, b"rank")
+
+
+def check_answers(seen):
+    """Nothing can tell that a table with a right checksum lies, so only a window's are judged."""
+    if seen["held"] and seen["window"]:
+        assert sorted(seen["itemsets"]) == closed_itemsets(seen["window"])
+    for items, count in seen["itemsets"]:
+        assert count > 0 and not CONTROL.search("".join(items))
+
+
+def check_it_went_on(seen, window=()):
+    check_answers(seen)
+    stream = [*window, *map(sorted, AFTER)]
+    assert seen["window"] == stream[len(stream) - len(seen["window"]) :]
+
+
+def checkpoint(text, seen):
+    if "refused" in seen:
+        assert seen["refused"] == seen["before"]
+        return
+    loaded, later, file = seen["loaded"], seen["later"], summed(text)
+    check_answers(loaded)
+    if has_only_an_order(file):
+        with suppress(StopIteration):  # A number that its chunk cuts short may be read as any.
+            assert loaded["window"] == saved_window(file, len(loaded["window"]))
+    assert later["last"] == loaded["last"] + len(AFTER)
+    check_it_went_on(later, loaded["window"])
+    assert later["window"] == saved_window(bytes.fromhex(seen["saved"]), len(later["window"]))
+
+
+def baseline(text, seen):
+    """Whatever limits a baseline sets, an alert's share is true and it stands until cleared."""
+    if seen is None:
+        return
+    check_it_went_on(seen)
+    alerts = [event for event in seen["events"] if event["type"] == "alert"]
+    assert not alerts or seen["events"][0]["type"] != "refused"
+    standing = []
+    for alert in alerts:
+        if alert["state"] == "raised":
+            lines = AFTER[alert["at"] - alert["recent"] : alert["at"]]
+            count = sum(set(alert["items"]) <= set(line) for line in lines)
+            assert alert["items"] and alert["share"] == round(count / len(lines), 4)
+            standing.append(alert)
+        else:
+            standing.remove(next(each for each in standing if each["items"] == alert["items"]))
+    assert standing == seen["standing"]
+
+
+def checkpoint_file(text, seen):
+    """Whatever a file holds, the board boots, mines and answers."""
+    check_it_went_on(seen)
+    assert [message["type"] for message in seen["said"][:4]] == [
+        "baseline",
+        "alerts",
+        "event",
+        "report",
+    ]
+    check_report(seen["said"][3:], seen["window"])
+
+
+baseline_file = checkpoint_file
+
+
+def broker(text, seen):
+    if re.fullmatch(PLAIN_URL, text):
+        url = urlsplit(text.decode())
+        login = [unquote_to_bytes(part or "").hex() for part in (url.username, url.password)]
+        found = [seen[key] for key in ("user", "password", "host", "port", "name")]
+        assert found == [*login, url.hostname, url.port or 1883, url.path[1:]]
+    elif isinstance(seen, str):
+        assert "secret" not in seen
+    else:
+        assert 0 < seen["port"] < 65536 and 0 < seen["period"] <= 3600
+        assert seen["is_secure"] == text.lower().startswith(b"mqtts")
+        words = seen["host"] + seen["name"] + seen["discovery"] + seen["ntp"]
+        assert re.fullmatch(r"[\w.:/-]+", words, re.ASCII)
 
 
 def check(data, seen):

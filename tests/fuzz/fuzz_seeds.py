@@ -5,6 +5,8 @@ from pathlib import Path
 from fuzz_targets import TARGETS
 from sketch_lines import SAME, VARIED
 
+TESTS = Path(__file__).parents[1]
+
 LINES = [
     b"a b\nb,c;a\r\n-\r# note\n\n- -\n!report\na a\tb",
     "küche 温度 🙂\n".encode() + b"\xc0\xaf\n\xed\xa0\x80\n\xf4\x90\x80\x80\n\xc2\x9b\n\x7f\n\x00",
@@ -29,6 +31,35 @@ SEALED = [
     b"\x01\x00a b\n\x01\x02a\nnoise\n\x01\xffb\n\x01\x00-\n\x01\x01",
     b"door hall *002A17D3\r\ndoor hall *002A17D2\n*",
 ]
+BASELINE = (
+    b'{"version":1,"transactions":40,"recent":4,"items":["pump","flow=low","mains"],"checks":'
+    b'[[1,2,0,0,0,1],[0,-3,0,0,0,2],[2,-1,0,1,2,2]],"others":[0,2],"groups":{"flow":"pump"},'
+    b'"levels":{}}'
+)
+BASELINES = [BASELINE, BASELINE.replace(b"0,-3", b"0,0"), BASELINE.replace(b"pump", b"mains")]
+WINDOW = b"wind\x04a\x05\x01\x0b\x04b\x09\x02\x01\x0a|wind\x10pump\x01\x0d\x01\x02\x03\x0e"
+WITH_ALERTS = (
+    b'head{"last":9,"names":3,"held":9}|%b|alrt{"version":1,"standing":[{"alert":{"type":"alert",'
+    b'"change":"more","items":["a"]},"checks":[{"number":-1,"level":64,"evidence":0,"threshold":4},'
+    b'{"number":0,"level":9,"evidence":2,"threshold":1}]}]}|base%b' % (WINDOW, BASELINE)
+)
+CHECKPOINTS = [
+    b'head{"last":70,"names":3,"held":9,"levels":{},"gaps":[3],"lost":1}|rank\x04b\x04a|' + WINDOW,
+    b'head{"last":70,"names":3,"held":9,"span":60,"error":4}|' + WINDOW + b"|ceil\x40\0\0\0"
+    b"|tabl\x04a\x05\x1e\x20\x01\x04b\x09\x10\x14\x01\x02|ceil\x09\0\0\0|tabl\x10pump\x05\x05\x06\x03",
+    WITH_ALERTS,
+    WITH_ALERTS.replace(b"alrt{", b"alrt"),
+    WITH_ALERTS.replace(b'"change"', b'"chance"'),
+    WITH_ALERTS.replace(b'"evidence":2', b'"evidence":null'),
+    WITH_ALERTS.replace(BASELINE, b"null"),
+    b'head{"last":0,"names":0,"levels":"a"}',
+    b'head{"last":0,"names":0,"levels":{"t":"10,1e"}}',
+    *(path.read_bytes()[:-12] for path in sorted(TESTS.glob("host/checkpoints/*"))),
+]
+BROKERS = [
+    b"mqtt://me:secret%20@localhost:1884/pump",
+    b"MQTTS://secret@[::1]:8883/pump-1/?ca=ca.der&period=5&ntp=localhost&discovery=a/b",
+]
 COMMANDS = [
     b"a b\n!try level.\x06t=0,2\n!report window\n",
     b"a b\na\n!report 50% exact window top=2 min_size=1 containing=a\n!support a\n!status",
@@ -36,10 +67,23 @@ COMMANDS = [
     b"!try algorithm=lc-clostream level.t=1,2 max_name=9 max_items=2\nt=1\n!adjust\n!report 1",
     b"!set uart=1 baud=9600 rxbuf=1k rts=7 checked=1 watchdog=1 step=0.5 period=2 min_free=9",
     b'!try input=readings columns=a,b level.b=text\n1,2\n{"a":1}\n":2}\n{"type":"ack"}\n!status',
+    b"!try summary=2 every=9\n"
+    + b"a b c\n-\nd\n" * 9
+    + b"!report summary=3 containing=a min_size=2",
+    b"!set recent=4 memory=16k\n"
+    + b"a\n" * 40
+    + b"!baseline\n"
+    + b"b\n" * 5
+    + b"!baseline alerts\n!save\n!set window=3\n!baseline show\n!baseline off\n!set baseline=1",
+    b"!try memory=16k\n!baseline part " + BASELINE + b"\n!baseline try\n" + b"b\n" * 5 + b"!reset",
+    b"a b\n!save\n!try save=0\n!reset\n!reload\n!set save=5m algorithm=window\n!report window",
+    b"!try mqtt=mqtt://me:secret@localhost/pump wifi=home:secret\n!mqtt\n!set mqtt=\n!status",
+    b"!try top=1073741823 every=1\na\n!try summary=1073741823\na",
+    b"!try save=0\na\n!try mqtt=localhost\n!try mqtt=mqtts://localhost/pump",
     b"!help\n!sy\x05nc 1\n!reset\n!set\n!",
 ]
 SETTINGS = [
-    (Path(__file__).parents[1] / "firmware/settings_v1/cfpmine.json").read_bytes(),
+    (TESTS / "firmware/settings_v1/cfpmine.json").read_bytes(),
     b'{"version": 1, "settings": {"window": "5", "top": "", "support": 0.5}}',
 ]
 
@@ -52,6 +96,11 @@ _TEXTS = {
     "settings_file": SETTINGS,
     "readings": PRINTS,
     "means": MEANS,
+    "checkpoint": CHECKPOINTS,
+    "checkpoint_file": CHECKPOINTS,
+    "baseline": BASELINES,
+    "baseline_file": BASELINES,
+    "broker": BROKERS,
 }
 SEEDS = [
     bytes([pick, size]) + text

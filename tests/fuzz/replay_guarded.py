@@ -4,13 +4,13 @@ Viper checks no bounds, so here every buffer that the firmware makes lies betwee
 A write outside it changes them; a read outside it is likely to upset the oracle.
 """
 
-import gc
 import json
 import sys
 from array import array
 
 import fuzz_targets
 import uctypes
+from cfpmine.memory.block import Block
 
 GUARD = 64
 PATTERN = b"\xa5" * GUARD
@@ -21,7 +21,11 @@ allocations = []
 def guarded_bytes(content=0):
     if not content:  # nothing to guard, and it may be there to be extended
         return bytearray()
-    whole = bytearray(PATTERN + bytes(content) + PATTERN)
+    size = content if type(content) is int else len(content)
+    whole = bytearray(size + 2 * GUARD)
+    whole[:GUARD] = whole[-GUARD:] = PATTERN
+    if type(content) is not int:
+        whole[GUARD:-GUARD] = content
     allocations.append(whole)
     return uctypes.bytearray_at(uctypes.addressof(whole) + GUARD, len(whole) - 2 * GUARD)
 
@@ -34,29 +38,45 @@ def guarded_array(code, values):
 
 
 def guards_are_whole():
-    return all(raw[:GUARD] == raw[-GUARD:] == PATTERN for raw in map(bytes, allocations))
+    for whole in allocations:
+        margin = GUARD if type(whole) is bytearray else GUARD // 4
+        if not bytes(whole[:margin]) == bytes(whole[-margin:]) == PATTERN:
+            return False
+    return True
+
+
+def resize(block, size):
+    """A guarded block cannot be resized in its place, so it moves."""
+    data, kept = guarded_bytes(size + 4), min(size, block.size)
+    data[:kept] = block.data[:kept]
+    block.data, block.size = data, size
+    block._locate()
 
 
 class RoomyHeap:
-    """A guarded block cannot be resized, so the engine must see no reason to."""
+    """It is never short, and collects only when it is full, which saves most of the time."""
 
-    collect = staticmethod(gc.collect)
+    collect = threshold = staticmethod(lambda *_: 0)
+    mem_free = staticmethod(lambda: (1 << 30) - 1)
 
-    @staticmethod
-    def mem_free():
-        return (1 << 30) - 1
+
+def guard_the_firmware(names):
+    for name in names:
+        __import__(name)
+        module = sys.modules[name]
+        module.bytearray, module.array, module.gc = guarded_bytes, guarded_array, RoomyHeap
+    sys.modules["fake_board"].gc = RoomyHeap
+    Block.resize = resize
 
 
 def main():
-    sys.modules["cfpmine.mining.engine"].gc = RoomyHeap
-    for name, module in sys.modules.items():
-        if name.startswith("cfpmine"):
-            module.bytearray, module.array = guarded_bytes, guarded_array
-    for line in sys.stdin:
+    """The arguments are a file of inputs, and all the firmware's plain modules."""
+    guard_the_firmware(sys.argv[2:])
+    for line in open(sys.argv[1]):
         allocations.clear()
         seen = fuzz_targets.observe(bytes.fromhex(line.strip()))
-        assert allocations and guards_are_whole(), "a kernel wrote outside its buffer"
-        print(json.dumps(seen))
+        assert guards_are_whole(), "a kernel wrote outside its buffer"
+        sys.stdout.write(json.dumps(seen) + "\n")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """The seeds on both interpreters, seeded mutations of them, and proof that the checks can fail."""
 
-import random
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -8,42 +8,57 @@ from pathlib import Path
 import fuzz_oracle
 import pytest
 from cfpmine_host.runtime import find_micropython
-from fuzz_replay import replay
-from fuzz_seeds import SEEDS
-from fuzz_targets import observe
+from fuzz_mutations import mutations
+from fuzz_replay import faults_on_port
+from fuzz_seeds import SEEDS, WITH_ALERTS
+from fuzz_targets import TARGETS, observe
 
 
-def test_the_seeds_pass_on_cpython():
-    for data in SEEDS:
+@pytest.fixture(scope="module")
+def micropython():
+    return find_micropython() or pytest.skip("this machine has no Unix port with viper")
+
+
+def an_input(target, text):
+    return bytes([[name for name, _ in TARGETS].index(target), 15]) + text
+
+
+def test_the_seeds_and_their_mutations_pass_on_cpython():
+    for data in [*SEEDS, *mutations(SEEDS, 1, 150)]:
         fuzz_oracle.check(data, observe(data))
 
 
-def test_the_seeds_pass_on_the_unix_port_between_guard_bytes():
-    replay(find_micropython() or pytest.skip("this machine has no Unix port with viper"), SEEDS)
+def test_the_seeds_and_their_mutations_pass_on_the_unix_port(micropython):
+    assert not [*faults_on_port(micropython, [*SEEDS, *mutations(SEEDS, 2, 2000)])]
 
 
-def test_the_oracle_notices_a_line_read_wrongly():
+@pytest.mark.parametrize(
+    ("target", "text", "other"),
+    [
+        ("feed", b"a b", b"ab"),
+        ("checkpoint", WITH_ALERTS, WITH_ALERTS.replace(b"\x04b", b"\x04c")),
+        ("broker", b"mqtt://a:b@c", b"mqtt://a@c"),
+    ],
+)
+def test_the_oracle_notices_an_input_read_wrongly(target, text, other):
+    seen = observe(an_input(target, other))
     with pytest.raises(AssertionError):
-        fuzz_oracle.check(b"\0\0a b\n", observe(b"\0\0ab\n"))
+        fuzz_oracle.check(an_input(target, text), seen)
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_spliced_seeds_pass(seed):
-    chance = random.Random(seed)
-    for _ in range(100):
-        data = bytearray(chance.choice(SEEDS)[:128])
-        for _ in range(chance.randint(1, 4)):
-            donor = chance.choice(SEEDS)
-            at, start = chance.randint(2, len(data)), chance.randrange(len(donor))
-            data[at : at + chance.randint(0, 4)] = donor[start : start + chance.randint(0, 6)]
-        fuzz_oracle.check(bytes(data), observe(bytes(data)))
+def test_no_setting_makes_a_target_use_the_network(monkeypatch):
+    calls = []
+    for name in ("socket", "getaddrinfo"):
+        monkeypatch.setattr(socket, name, lambda *arguments: calls.append(arguments))
+    seen = observe(an_input("console", b"!try mqtt=mqtt://localhost/pump\n!mqtt"))
+    assert b"connecting" in bytes.fromhex(seen["turns"][-1]["said"]) and not calls
 
 
-def test_the_guided_fuzzer_starts(tmp_path):
-    """It runs only the seeds, because libFuzzer's own inputs differ from run to run."""
+def test_both_stages_start(tmp_path, micropython):
+    """The guided one runs only the seeds, because libFuzzer's own inputs differ from run to run."""
     pytest.importorskip("atheris")
-    options = ["--inputs", str(len(SEEDS)), "--corpus", tmp_path]
+    options = ["--guided", "1", "--inputs", "20", "--seed", "1", "--corpus", tmp_path]
     command = [sys.executable, Path(__file__).with_name("run.py"), *options]
     run = subprocess.run(command, capture_output=True, errors="replace")
     assert run.returncode == 0, run.stdout + run.stderr[-4000:]
-    assert f"{len(SEEDS)} inputs passed" in run.stdout
+    assert "guided inputs passed" in run.stdout and "and 20 mutations" in run.stdout
