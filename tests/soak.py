@@ -173,9 +173,9 @@ class FullSoak(Soak):
             self.have_a_fault(self.dice.choice(FAULTS))
 
     def have_a_fault(self, fault):
-        """It is caught, and it is cleared once it has gone."""
+        """It is caught, and then cleared. A slight one that has come back often takes longest."""
         for kind in healthy, fault, healthy:
-            self.feed(kind, 400)
+            self.feed(kind, 400 if kind is fault else 1200)
             assert bool(self.standing) == (kind is fault), (kind, self.lines, self.standing)
 
     def cut_the_power(self):
