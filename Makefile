@@ -20,7 +20,7 @@ kernels: $(USER_TOOLS)
 
 test: $(DEV_TOOLS) $(UNITTEST)
 	$(BIN)/python tests/on_unix_port.py $(dir $(UNITTEST))
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 lint: $(DEV_TOOLS)
 	$(BIN)/ruff check .
