@@ -1,4 +1,4 @@
-"""How many planted patterns a summary finds, and how long one takes here and on a Pico."""
+"""How many planted patterns a summary finds, and how long one takes on a Pico."""
 
 import os
 import sys
@@ -8,12 +8,10 @@ from random import Random
 
 from cfpmine_host import mine
 from cfpmine_host.flashing.build import build_package, compile_module
-from cfpmine_host.protocol import Report, assemble, decode
 
-from .answers import CFPMINE, timed
 from .bench import Bench
 from .page import Region, Row, table
-from .runs import ROOT, read_run, script, verified_report
+from .runs import ROOT, read_run, script
 from .workloads import KIB, Stream
 
 Noise = Callable[[Random], set[int]]
@@ -40,8 +38,6 @@ def measure(bench: Bench) -> Iterator[Region]:
     dice = Random(bench.streams.seed)
     noises = NOISES | _DENSE_NOISES
     yield "summary-recall", table(_recall(name, *noises[name], dice) for name in noises)
-    streams = [bench.streams.get(name) for name in ("room", "pump", "retail", "mushroom")]
-    yield "summary-command", table(map(_whole_command, streams))
     if image := os.environ.get("CFPMINE_PICO_IMAGE"):
         names = ("room", "pump", "home", "T10k_L5_N50", "mushroom")
         yield "summary-pico", table(_on_pico(image, bench.streams.cut(n, _LINES)) for n in names)
@@ -76,13 +72,6 @@ def _recall(name: str, items: int, noise: Noise, dice: Random) -> Row:
     }
 
 
-def _whole_command(stream: Stream) -> Row:
-    command = [*CFPMINE, "mine", stream.path, "--summary=10", "--format=jsonl"]
-    seconds, printed = min(timed(command) for _ in range(3))
-    report = verified_report(assemble(decode([printed])), stream)
-    return _label(stream, report) | {"`cfpmine mine`, s": seconds}
-
-
 def _on_pico(image: str, stream: Stream) -> Row:
     sys.path.append(str(ROOT / "tests" / "boards"))
     probes = compile_module(ROOT / "benchmarks" / "on_micropython" / "probes.py", "armv6m")
@@ -94,8 +83,9 @@ def _on_pico(image: str, stream: Stream) -> Row:
     emulator = import_module("emulated_pico").EmulatedPico
     with emulator(image, build_package("armv6m") | files) as pico:
         run = read_run(pico.run(importing + program).encode(), stream)
-    return _label(stream, run.report) | {"Summary, ms": run.micros / 1000}
-
-
-def _label(stream: Stream, report: Report) -> dict[str, object]:
-    return {"Stream": stream.name, "Lines": report.span, "Patterns": len(report.itemsets)}
+    return {
+        "Stream": stream.name,
+        "Lines": run.report.span,
+        "Patterns": len(run.report.itemsets),
+        "Summary, ms": run.micros / 1000,
+    }
