@@ -55,8 +55,9 @@ class Areas(Service):
         Service.__init__(self, console, station)
         station.services.append(self)
         self._filler: bytearray | None = None
-        self._second = self._least = 0
-        # A command may need these at any time, and by then no memory that runs code may be free.
+        self._second = self._least = self._keep = 0
+        # By the time that these are needed, no memory that can run code may be free.
+        load_kernels("narrow_core", "narrow_tree", "narrow_search")
         load_kernels("narrow_cover", "narrow_alerts", "narrow_learning")
         load_modules("query.", "summary")
 
@@ -83,8 +84,8 @@ class Areas(Service):
         return pieces
 
     def start(self, is_new_miner: bool) -> None:
-        least = _python_heap() + self.station.miner._limits.min_free
-        self._least = min(least, _both_heaps())
+        self._keep = min(self.station.miner._limits.min_free, _largest_piece())
+        self._least = _python_heap() + self._keep
 
     def stop(self) -> None:
         self._filler = None
@@ -94,8 +95,12 @@ class Areas(Service):
         second = time.ticks_ms() >> 10
         if second != self._second:
             self._second = second
-            if _both_heaps() < self._least:
+            if _both_heaps() >= self._least:
+                return
+            if _largest_piece() < self._keep:
                 self._refit()
+            else:  # Python has handed an area back.
+                self.start(False)
 
     def _refit(self) -> None:
         station = self.station

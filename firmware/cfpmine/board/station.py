@@ -153,13 +153,11 @@ class Station:
             self.link.reserve(max_line)
         self._wiring = wiring
         is_new_miner = not self.mining
-        if self.store.path:  # First, so that the others find the miner restored.
-            self.service("save")
-        for name in SERVICES:
-            if values[name]:
-                if is_new_miner:
-                    self._budget.make_room()
-                self.service(name)
+        # Saving comes first, so that the others find the miner restored.
+        for name in ["save"] * bool(self.store.path) + [each for each in SERVICES if values[each]]:
+            if is_new_miner:
+                self._budget.make_room()
+            self.service(name)
         if is_new_miner:
             self.miner = self._budget.new_miner(values, limits, keywords)
             self.miner.on_wait = self._console.attend
