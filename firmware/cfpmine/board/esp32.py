@@ -156,7 +156,7 @@ def _add_area(size: int, most: int) -> "tuple[list[bytearray], int]":
     To keep that area small, idle threads hold the rest of the system heap as their stacks.
     """
     before = _python_heap()
-    area = min(size + _TABLES + size // 32 + 1024, most)  # The system heap rounds sizes down.
+    area = min(size + _TABLES + size // 16 + 1024, most)  # The system heap rounds sizes down.
     locks, pieces = [], []
     try:
         while _LEAST_STACK <= (excess := _largest_piece() - area) < _AMPLE:
