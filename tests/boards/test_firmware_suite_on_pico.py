@@ -8,8 +8,10 @@ import pytest
 from cfpmine_host.flashing.build import build_package, compile_module
 
 SUITE = Path(__file__).parent.parent / "firmware"
-# The budgets in test_edges are larger than a Pico's whole heap.
-MODULES = sorted({path.stem for path in SUITE.glob("test_*.py")} - {"test_edges"})
+# The budgets in test_edges, and the disk in test_power_cuts, are larger than a Pico's whole heap.
+MODULES = sorted(
+    {path.stem for path in SUITE.glob("test_*.py")} - {"test_edges", "test_power_cuts"}
+)
 UNITTEST = Path(sys.prefix, "micropython-lib", "unittest.py")
 
 # The build joins the modules of board/ into the loop, so the tests find them there.
@@ -18,7 +20,7 @@ import gc, sys
 gc.threshold(4096)
 from cfpmine import board
 from cfpmine.board import loop
-for name in ("hardware", "settings", "station"):
+for name in ("hardware", "inbox", "settings", "station"):
     sys.modules["cfpmine.board." + name] = loop
     setattr(board, name, loop)
 gc.threshold(-1)

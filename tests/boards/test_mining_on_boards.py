@@ -190,7 +190,7 @@ def test_an_endless_report_ends_by_itself_before_a_line_is_lost(boot_flashed):
 
 
 USUAL = {"baud": 115_200, "every": 1000}
-FASTEST = {"baud": 921_600, "every": 1000}
+FASTEST = {"baud": 921_600, "rxbuf": 8192, "every": 1000}
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ gc.threshold(4096)
 from cfpmine.board.loop import Loop
 gc.threshold(-1)
 loop = Loop()
-loop.station.apply({"mqtt": "mqtt://me:pw@127.0.0.1/pump", "memory": 16384})
+loop.station.apply({"mqtt": "mqtt://me:pw@127.0.0.1/pump"})
 loop.miner.feed("door lamp\n" * 3)
 loop.station.announce({"type": "alert", "at": 3})
 while "cannot" not in loop.station.service("mqtt").command([])["state"]:

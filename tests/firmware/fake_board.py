@@ -107,6 +107,11 @@ class Machine:
         self.mem32 = Registers()
 
 
+class Rp2:
+    def DMA(self):
+        raise OSError(16)  # Every channel is in use.
+
+
 class Poll:
     def register(self, console, event):
         self.is_ready = console.is_readable if event == Console.POLLIN else console.is_writable
@@ -166,6 +171,7 @@ class Board:
         self.real = hardware.time, hardware.sys, hardware.select
         hardware.time = self.clock = Clock()
         sys.modules["machine"] = self.machine = Machine()
+        sys.modules["rp2"] = Rp2()
         Uart.at_power_up = b""
         self.folder = None
 
@@ -173,7 +179,7 @@ class Board:
         hardware.time, hardware.sys, hardware.select = self.real
         if gc.collect is not self.real_collect:
             gc.collect = self.real_collect
-        del sys.modules["machine"]
+        del sys.modules["machine"], sys.modules["rp2"]
         self.loop = self.terminal = None
         if self.folder:
             for name in os.listdir(self.folder):
@@ -206,12 +212,17 @@ class Board:
     def settle(self):
         """Run until there is nothing to do, and return what was said."""
         self.run_until_idle()
+        return self.said()
+
+    def said(self):
         lines, self.terminal.shown = self.terminal.shown.split(b"\n"), b""
         return [json.loads(line) for line in lines if line]
 
     def type(self, data):
         self.terminal.typed += data
-        return self.settle()
+        while self.loop.poll():  # A Pico's stack has no room for settle's two frames.
+            pass
+        return self.said()
 
     def ask(self, command):
         return self.type(command.encode() + b"\n")[-1]

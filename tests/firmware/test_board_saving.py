@@ -1,7 +1,6 @@
 """When a board writes, loads and removes its checkpoint, and what it says of that."""
 
 import os
-import sys
 
 from fake_board import BoardTest, of_type
 from oracle import as_text
@@ -205,19 +204,8 @@ class Faults(Saving):
 
 class BusyLink(Saving):
     def test_an_rp2040_with_no_dma_channel_to_spare_puts_the_save_off(self):
-        class Rp2:
-            def DMA(self):
-                raise OSError(16)
-
-        real = sys.modules.get("rp2")
-        sys.modules["rp2"] = Rp2()
-        try:
-            self.boot(uart=1)
-            self.assertEqual(events(self.type(b"a\n!save\n")), [("save-put-off", None)])
-        finally:
-            del sys.modules["rp2"]
-            if real:
-                sys.modules["rp2"] = real
+        self.boot(uart=1)
+        self.assertEqual(events(self.type(b"a\n!save\n")), [("save-put-off", None)])
         self.assertEqual(os.listdir(self.folder), [])
 
     def test_a_link_that_is_too_busy_puts_it_off(self):

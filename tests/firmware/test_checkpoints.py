@@ -7,6 +7,7 @@ import unittest
 
 from cfpmine import Miner, StaleReport
 from cfpmine.checkpoint import BadCheckpoint
+from marks import large_heap
 from oracle import Dice, as_text, check
 
 CALM = [line for line in Dice(1).transactions(30, 5, 50) for _ in range(1 + len(line) % 3)]
@@ -67,10 +68,12 @@ class SameSettings(unittest.TestCase):
     def test_a_window_alone_that_is_not_full(self):
         self.goes_on_alike(CALM, "window", 500, 8192, algorithm="window")
 
+    @large_heap
     def test_a_table_with_its_window(self):
         twin = self.goes_on_alike(DENSE, "lc-clostream", 45, 5000)
         self.assertTrue(twin.report().window and twin.report(approximate=True).error)
 
+    @large_heap
     def test_a_table_alone(self):
         twin = self.goes_on_alike(DENSE, "lc-clostream", 45, 4096, algorithm="lc-clostream")
         self.assertTrue(twin.report().error)
@@ -129,6 +132,7 @@ class OtherSettings(unittest.TestCase):
             self.assertTrue(report.exact and 10 < report.last - report.first < 79)
             check(report, SPARSE)
 
+    @large_heap
     def test_a_small_table_has_a_larger_error_that_is_true(self):
         large = fed(DENSE, 1, 12_000, algorithm="lc-clostream")
         report = loaded(saved(large), 1, 3500, algorithm="lc-clostream").report()

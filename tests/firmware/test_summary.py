@@ -4,6 +4,7 @@ import unittest
 
 from cfpmine import Inexact, Miner, StaleReport
 from fake_board import BoardTest, of_type
+from marks import large_heap
 from oracle import Dice, as_text, check, support
 
 PUMP, ALARM = ("flow", "motor", "valve"), ("horn", "lamp")
@@ -52,6 +53,7 @@ class Promises(unittest.TestCase):
         miner = mined([["x", "y"], []] * 30 + simulated())
         self.assertEqual(named(miner.report(summary=10)), [PUMP, ALARM])
 
+    @large_heap
     def test_mining_goes_on_as_if_nobody_had_asked(self):
         stream = simulated(90, names=29, sensors=16)
         for algorithm, memory in (("window", 8000), ("cfp-mine", 24_000), ("auto", 5000)):

@@ -11,7 +11,6 @@ from ..memory.block import kernels_for
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from typing import Any
 
     from ..limits import Limits
@@ -50,19 +49,6 @@ class Budget:
         is_fixed = values["memory"] and not self._areas  # Another miner would be just the same.
         return bool(is_fixed) or _network_room(values) == self._network
 
-    def fit(self, build: "Callable[[Values], None]", own: "Values", wanted: int) -> bool:
-        """Build with `own`, in less memory if the heap has too little. Returns whether it had."""
-        memory = wanted
-        while True:
-            try:
-                build(own)
-                return memory != wanted
-            except Exception as error:
-                memory = memory or self.size
-                _allow_lowering(error, memory)
-            memory = memory * 7 // 8 & -4
-            own = dict(own, memory=memory)
-
     def new_miner(self, values: "Values", limits: "Limits", keywords: "Values") -> Miner:
         self._network = _network_room(values)
         self.make_room()
@@ -77,7 +63,7 @@ class Budget:
             try:
                 return self._make(size, keep, keywords)
             except Exception as error:  # The free heap is not all in one piece.
-                _allow_lowering(error, size)
+                allow_lowering(error, size)
             size -= _STEP
 
     def _free(self) -> int:
@@ -109,7 +95,8 @@ class Budget:
             elsewhere.clear()
 
 
-def _allow_lowering(error: Exception, memory: int) -> None:
+def allow_lowering(error: Exception, memory: int) -> None:
+    """Raise `error` again, unless a smaller budget than `memory` may mend it."""
     # A MemoryError and the miner's refusal of a large budget both begin so.
     if not str(error).startswith("memory ") or memory < _LEAST_WORTH_LOWERING:
         raise error

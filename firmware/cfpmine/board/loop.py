@@ -35,6 +35,7 @@ class Loop:
         console = self._console = Console(terminal or Terminal())
         station = self.station = Station(console, store or Store())
         self._second = Timer(1)
+        self._is_at_command = False
         console.send({"type": "event", "event": "start", "version": __version__})
         if station.store.fault:
             console.refuse("settings", station.store.fault)
@@ -59,7 +60,10 @@ class Loop:
     def poll(self, timeout: int = 0) -> bool:
         """Do one short turn of work, or wait up to `timeout` ms for some. Was there any?"""
         try:
-            return self._turn(timeout)
+            busy = self._take_input(timeout)
+            if self._is_at_command:  # It runs from here, as it may need most of a Pico's stack.
+                self._obey()
+            return self._keep_time(busy)
         except MemoryError:
             self._console.write(_NO_MEMORY)
             return True
@@ -67,11 +71,14 @@ class Loop:
     def close(self) -> None:
         self.station.close()
 
-    def _turn(self, timeout: int) -> bool:
+    def _take_input(self, timeout: int) -> bool:
         station = self.station
         station.attend()
         busy = station.link is not None and self._take(station.link)
-        busy = self._take(self._console) or self._console.listen(0 if busy else timeout) or busy
+        return self._take(self._console) or self._console.listen(0 if busy else timeout) or busy
+
+    def _keep_time(self, busy: bool) -> bool:
+        station = self.station
         if station.step.due():
             station.miner.end_step()
             self._count(1)
@@ -97,7 +104,7 @@ class Loop:
         if not ready:
             return False
         if inbox is self._console and self._console.is_at_command():
-            self._obey()
+            self._is_at_command = True
         else:
             inbox.start = self.station.miner.take(
                 inbox.data, inbox.start, ready, self.station.until_report, inbox is self._console
@@ -106,6 +113,7 @@ class Loop:
         return True
 
     def _obey(self) -> None:
+        self._is_at_command = False
         console = self._console
         console.attend()
         console.terminal.collect()

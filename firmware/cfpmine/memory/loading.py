@@ -23,6 +23,9 @@ def load_modules(package: str, *names: str) -> "Any":
     if gc.mem_free() < AMPLE_HEAP:  # type: ignore[attr-defined]
         threshold(_TIDY)
     try:
-        return [__import__("cfpmine." + package + name, None, None, ["*"]) for name in names][0]
+        modules = []
+        for name in names:  # A comprehension would be one more frame on a Pico's short stack.
+            modules.append(__import__("cfpmine." + package + name, None, None, ["*"]))
+        return modules[0]
     finally:
         threshold(before)
