@@ -75,7 +75,7 @@ def test_the_wrong_board_is_refused_with_the_right_ones_name(boot, shell):
 
 
 def test_a_full_file_system_leaves_the_old_firmware_running(boot_flashed, flash):
-    pico = boot_flashed("pico", {"ballast": bytes(1_200_000)})
+    pico = boot_flashed("pico", {"ballast": bytes(1_000_000)})
     pico.run(
         "import os\n"
         "open('lib/cfpmine/stale', 'w').close()\n"
