@@ -20,8 +20,9 @@ from .bench import Bench
 from .runs import ROOT, micropython
 from .workloads import Streams
 
-# Each is a module with a function `measure`.
-SECTIONS = "feed pico answers summary story alerts checkpoints mqtt paths reading figures".split()
+# Each is a module with a function `measure`. Reading comes first, while this process is small,
+# since a child's peak memory is never reported as less than its parent's.
+SECTIONS = "reading feed pico answers summary story alerts checkpoints mqtt paths figures".split()
 
 
 def main() -> None:
