@@ -1,12 +1,16 @@
 """Fixtures for every host test: the command, the Unix port and the optional data folder."""
 
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 from cfpmine_host.runtime import find_micropython
+
+# A shell's background job ignores Ctrl-C, and the commands that the tests interrupt would too.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
