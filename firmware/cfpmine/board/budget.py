@@ -49,6 +49,11 @@ class Budget:
         is_fixed = values["memory"] and not self._areas  # Another miner would be just the same.
         return bool(is_fixed) or _network_room(values) == self._network
 
+    def take_back(self, miner: Miner) -> None:
+        """Call this before a miner is dropped."""
+        if self._areas:
+            self._areas.take_back(miner)
+
     def new_miner(self, values: "Values", limits: "Limits", keywords: "Values") -> Miner:
         self._network = _network_room(values)
         self.make_room()

@@ -19,6 +19,7 @@ TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from typing import Any
 
+    from .. import Miner
     from .console import Console
     from .station import Station
 
@@ -65,12 +66,18 @@ class Areas(Service):
         # Python can also spill into the system heap's smaller pieces for a while.
         reserve(_SPARE + more - min(sum(_pieces()[:-1]), _SPARE // 3))
 
+    def take_back(self, miner: "Miner") -> None:
+        """A stale word on the stack may keep a dropped miner alive, so leave it little to keep."""
+        miner._watch = None
+        miner.reset()
+        miner._engine.resize(miner._engine.smallest)
+
     def room(self, keep: int) -> int:
         """The largest block that leaves a piece of `keep` bytes in the system heap."""
         self._filler = None
         gc.collect()
         area = _largest_area(keep)
-        return max(area - max(area // 40, _TABLES) - _FOOTHOLD, _python_free() - _SPARE)
+        return max(area - max(area // 40, _TABLES) - _FOOTHOLD, _python_free() - _SPARE, 0)
 
     def set_aside(self, size: int, keep: int) -> "list[bytearray]":
         """Make a place for `size` bytes. While the result is kept, they fit in no other."""

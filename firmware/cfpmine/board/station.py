@@ -189,6 +189,8 @@ class Station:
 
     def drop_miner(self) -> None:
         self._stop_services()
+        if self.mining:
+            self._budget.take_back(self.miner)
         # MicroPython's `del` would not free it.
         self.miner = self.mining = None  # type: ignore[assignment]
 
