@@ -11,6 +11,7 @@ from ..memory.block import kernels_for
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
     from ..limits import Limits
@@ -54,6 +55,19 @@ class Budget:
         if self._areas:
             self._areas.take_back(miner)
 
+    def fit(self, build: "Callable[[Values], None]", own: "Values", wanted: int) -> bool:
+        """Build with `own`, in less memory if the heap has too little. Returns whether it had."""
+        memory = wanted
+        while True:
+            try:
+                build(own)
+                return memory != wanted
+            except Exception as error:
+                memory = memory or self.size
+                _allow_lowering(error, memory)
+            memory = memory * 7 // 8 & -4
+            own = dict(own, memory=memory)
+
     def new_miner(self, values: "Values", limits: "Limits", keywords: "Values") -> Miner:
         self._network = _network_room(values)
         self.make_room()
@@ -68,7 +82,7 @@ class Budget:
             try:
                 return self._make(size, keep, keywords)
             except Exception as error:  # The free heap is not all in one piece.
-                allow_lowering(error, size)
+                _allow_lowering(error, size)
             size -= _STEP
 
     def _free(self) -> int:
@@ -100,8 +114,7 @@ class Budget:
             elsewhere.clear()
 
 
-def allow_lowering(error: Exception, memory: int) -> None:
-    """Raise `error` again, unless a smaller budget than `memory` may mend it."""
+def _allow_lowering(error: Exception, memory: int) -> None:
     # A MemoryError and the miner's refusal of a large budget both begin so.
     if not str(error).startswith("memory ") or memory < _LEAST_WORTH_LOWERING:
         raise error

@@ -6,7 +6,7 @@ from micropython import const
 
 from .. import Miner, check_settings
 from ..memory.loading import load_modules
-from .budget import LARGEST_BUDGET, Budget, allow_lowering
+from .budget import LARGEST_BUDGET, Budget
 from .hardware import Timer, set_watchdog
 from .link import Link
 from .settings import DEFAULTS, LOWERED, SERVICES, WIRING, mining
@@ -116,18 +116,7 @@ class Station:
         self._build(DEFAULTS)
 
     def _fit(self, own: "Values") -> None:
-        """Run with `own`, in less memory if the heap has too little."""
-        memory = wanted = self.store.in_force(own)["memory"]
-        while True:
-            try:
-                self._build(own)
-                break
-            except Exception as error:
-                memory = memory or self._budget.size
-                allow_lowering(error, memory)
-            memory = memory * 7 // 8 & -4
-            own = dict(own, memory=memory)
-        if memory != wanted:
+        if self._budget.fit(self._build, own, self.store.in_force(own)["memory"]):
             self.store.fault = LOWERED
 
     def _build(self, own: "Values") -> None:
