@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cached_property, partial
 
 from cfpmine_host.reading import cells
 from cfpmine_host.reading.options import Options
@@ -15,20 +15,19 @@ MOST_VALUES = 1000
 
 _CELLS_TO_JUDGE = 200
 
+_Facts = tuple[int, int, list[str] | None]  # how many cells are filled, the longest, and a sample
+
 
 class Column:
     """`text` is the SQL for its cells, and `sample` has some of those that hold a measurement."""
 
-    def __init__(self, table: Table, name: str, text: str, options: Options) -> None:
+    def __init__(self, table: Table, name: str, text: str, options: Options, facts: _Facts) -> None:
         self.table, self.name, self.text, self._missing = table, name, text, options.missing
         # The words of the name: `timeOn_2` has time, on and 2.
         self.words = " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", name)).lower()
         self.decimal_comma = False
         self.parts = [self]  # or the date and the clock time that it joins
-        sample = f"arg_min({text}, hash(rowid), {_CELLS_TO_JUDGE})"
-        [(self.filled, self.longest, some)] = table.run(
-            f"SELECT count({text}), max(strlen({text})), {sample} FROM cells"
-        )
+        self.filled, self.longest, some = facts
         self.sample = self.measured(map(cells.tidy, some or ())) or self.measured(self.values)
 
     def is_blank(self, cell: str) -> bool:
@@ -112,22 +111,53 @@ class Column:
         units = Counter(match[1] or match[2] for match in matches if match)
         return next((unit for unit, count in units.items() if count * 2 > len(self.sample)), "")
 
-    def number_text(self, read: Callable[[str], str | None]) -> str:
-        """SQL for each number as a board would take it. `read` gets what DuckDB cannot read."""
-        plain, bind = self.text, self.table.bind
-        plain = f"replace({plain}, {bind(self.unit)}, '')" if self.unit else plain
-        plain = f"replace(replace({plain}, '.', '?'), ',', '.')" if self.decimal_comma else plain
-        odd = f"(isfinite(TRY_CAST({plain} AS DOUBLE)) IS NOT true OR contains({plain}, '_'))"
+    def as_double(self) -> str:
+        """SQL for each cell's number, which is NULL if it has none."""
+        return f"TRY_CAST({number_texts([self], Column.number)[0]} AS DOUBLE)"
+
+    @cached_property
+    def bare_text(self) -> str:
+        """SQL for a cell without its unit, and with a decimal point."""
+        text = self.text
+        text = f"replace({text}, {self.table.bind(self.unit)}, '')" if self.unit else text
+        return f"replace(replace({text}, '.', '?'), ',', '.')" if self.decimal_comma else text
+
+    @cached_property
+    def is_odd(self) -> str:
+        """SQL for whether DuckDB would read a cell's number otherwise than we do, or not at all."""
+        text = self.bare_text
+        odd = f"isfinite(TRY_CAST({text} AS DOUBLE)) IS NOT true OR contains({text}, '_')"
         if self._missing:
-            odd = f"({odd} OR trim({self.text}) IN {bind([*self._missing])})"
-        if not self.table.run(f"SELECT 1 FROM cells WHERE {self.text} NOT NULL AND {odd} LIMIT 1"):
-            return plain
-        by_python = self.table.lookup(self.text, read, f"cells WHERE {odd}")
-        return f"CASE WHEN {odd} THEN {by_python} ELSE {plain} END"
+            odd += f" OR trim({self.text}) IN {self.table.bind([*self._missing])}"
+        return f"({self.text} NOT NULL AND ({odd}))"
+
+
+def number_texts(columns: list[Column], read: Callable[[Column, str], str | None]) -> list[str]:
+    """SQL for each column's numbers as a board would take them. `read` gets the odd cells."""
+    table, texts = columns[0].table, []
+    found = table.aggregates([f"bool_or({column.is_odd})" for column in columns])
+    for column, has_odd_cells in zip(columns, found, strict=True):
+        text = column.bare_text
+        if has_odd_cells:
+            odd = table.lookup(column.text, partial(read, column), f"cells WHERE {column.is_odd}")
+            text = f"CASE WHEN {column.is_odd} THEN {odd} ELSE {text} END"
+        texts.append(text)
+    return texts
+
+
+def sample_columns(table: Table, texts: dict[str, str], options: Options) -> list[Column]:
+    """`texts` has the SQL for the cells of each, by its name."""
+    wanted = [
+        f"row(count({text}), max(strlen({text})), arg_min({text}, hash(rowid), {_CELLS_TO_JUDGE}))"
+        for text in texts.values()
+    ]
+    found = zip(texts, table.aggregates(wanted), strict=True)
+    return [Column(table, name, texts[name], options, facts) for name, facts in found]
 
 
 def survey(table: Table, options: Options) -> list[Column]:
-    columns = [Column(table, name, f"c{index}", options) for index, name in enumerate(table.names)]
+    texts = {name: f"c{index}" for index, name in enumerate(table.names)}
+    columns = sample_columns(table, texts, options)
     has_commas = any("," in "".join(column.sample) for column in columns)
     if options.decimal == "comma" or (has_commas and not options.decimal and _is_comma(columns)):
         table.notes.append("numbers have a decimal comma")

@@ -42,14 +42,17 @@ class Levels(tuple[Decimal, ...]):
     def fit(cls, readings: Iterable[float]) -> Self:
         """Thirds, moved where one common value would leave everything in a single level."""
         ordered = sorted(readings)
-        values = list(dict.fromkeys(ordered))
-        low, mid = (values.index(ordered[(len(ordered) * n - 1) // 3]) for n in (1, 2))
-        if mid == len(values) - 1:
-            mid = max(mid - 1, 0)
+
+        def below(reading: float) -> float:
+            return ordered[max(bisect_left(ordered, reading) - 1, 0)]
+
+        low, mid = (ordered[(len(ordered) * thirds - 1) // 3] for thirds in (1, 2))
+        if mid == ordered[-1]:
+            mid = below(mid)
             low = min(low, mid)
         elif low == mid:
-            low = max(low - 1, 0)
-        return cls(_EDGE_ROUNDING.create_decimal(repr(values[at])) for at in (low, mid))
+            low = below(low)
+        return cls(_EDGE_ROUNDING.create_decimal(repr(edge)) for edge in (low, mid))
 
     @classmethod
     def fit_usual(cls, readings: Sequence[float], given: "Levels | None") -> Self:

@@ -23,7 +23,7 @@ def held_states(roles: Roles, start: str, options: Options, source: Source) -> s
     name = ", ".join(table.key(column.text) for column in having(roles, Role.SENSOR))
     table.run(f"""
         CREATE TABLE states AS SELECT concat_ws('.', {name}) AS name, {state.text} AS state,
-            TRY_CAST({"NULL" if is_text else state.number_text(state.number)} AS DOUBLE) AS number,
+            {"NULL::DOUBLE" if is_text else state.as_double()} AS number,
             {start} AS start, rowid AS row
         FROM cells ORDER BY name, start, row {table.direction(start)}""")
     switches = _fit_levels(table, options, source)
@@ -43,10 +43,13 @@ def held_states(roles: Roles, start: str, options: Options, source: Source) -> s
     unlevelled = f"states WHERE number IS NULL OR {reading} IS NULL"
     words = table.lookup("name || chr(0) || state", item, unlevelled)
     # A window with no partitions streams the sorted rows, whereas one with them needs much memory.
-    return f"""
-        SELECT {words} AS words, {reading} AS reading, number, start,
+    # The result is stored, or DuckDB would do each look-up again for the condition below.
+    table.run(f"""
+        CREATE TABLE held AS SELECT {words} AS words, {reading} AS reading, number, start,
             CASE WHEN lead(name) OVER () = name THEN lead(start) OVER () END AS stop
-        FROM states QUALIFY words NOT NULL OR (number NOT NULL AND reading NOT NULL)"""
+        FROM states""")
+    table.run("DROP TABLE states")
+    return "FROM held WHERE words NOT NULL OR (number NOT NULL AND reading NOT NULL)"
 
 
 def _fit_levels(table: Table, options: Options, source: Source) -> set[str]:

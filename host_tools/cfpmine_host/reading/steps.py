@@ -27,8 +27,14 @@ def by_step(
     start, stop = _span(table, roles, options, source)
     begins, ends = (f"({t} - {remainder(t, length)}) // {length}" for t in _FIRST_AND_LAST_MOMENT)
     span = f"{start} AS start, {stop or 'start'} AS stop"
-    extent = f"SELECT min({begins}), max({begins}), max({ends}), count(DISTINCT {begins})"
-    [(first, latest, last, sampled)] = table.run(f"{extent} FROM (SELECT {span} FROM cells)")
+    [(first, latest, last, sampled, unfinished, any_reversed)] = table.run(f"""
+        SELECT min({begins}), max({begins}), max({ends}), count(DISTINCT {begins}),
+            count(*) - count(stop), bool_or(stop < start)
+        FROM (SELECT {span} FROM cells)""")
+    if any_reversed:
+        table.refuse(f"{stop} < {start}", "the row ends before it starts")
+    if unfinished:
+        source.notes.append(f"rows with no end ({unfinished:,}) last to the final step")
     last = latest if options.trim else last
     _check_extent(first, latest, last, source)
     ends = f"CASE WHEN stop IS NULL THEN {last} ELSE least({ends}, {last}) END"
@@ -70,10 +76,6 @@ def _span(table: Table, roles: Roles, options: Options, source: Source) -> tuple
     stop = end[0].sql if end else None
     for column in having(roles, Role.DURATION):
         stop = f"{start} + {read_duration(column)}"
-    if stop:
-        table.refuse(f"{stop} < {start}", "the row ends before it starts")
-        if unfinished := table.run(f"SELECT count(*) - count({stop}) FROM cells")[0][0]:
-            source.notes.append(f"rows with no end ({unfinished:,}) last to the final step")
     return start, stop
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import count
+from typing import Any
 
 from cfpmine_host.errors import InputError
 from cfpmine_host.reading.cells import NO_VALUE, tidy, time_pattern
@@ -14,6 +15,7 @@ from cfpmine_host.reading.source import Source
 from cfpmine_host.reading.text import folded, listed, quoted, shown
 
 _ORDINARY = bytes(byte for byte in range(256) if byte not in b'"\n')
+_AGGREGATES_AT_ONCE = 32
 
 
 class Table(Database):
@@ -46,6 +48,12 @@ class Table(Database):
         given = (text for text in lists if text is not None)
         names = ([text] if text in self.names else text.split(",") for text in given)
         return [self.find(name) for some in names for name in some]
+
+    def aggregates(self, wanted: list[str], rows: str = "cells") -> list[Any]:
+        """The value of each. In a wide table, planning a query for each would take the longest."""
+        starts = range(0, len(wanted), _AGGREGATES_AT_ONCE)
+        selects = (", ".join(wanted[at : at + _AGGREGATES_AT_ONCE]) for at in starts)
+        return [value for some in selects for value in self.run(f"SELECT {some} FROM {rows}")[0]]
 
     def lookup(self, text: str, convert: Callable[[str], object], rows: str = "cells") -> str:
         """SQL for `convert` of a column's cells. Python sees each different cell only once."""

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from cfpmine_host.errors import InputError
-from cfpmine_host.reading.columns import Column
+from cfpmine_host.reading.columns import Column, sample_columns
 from cfpmine_host.reading.levels import sample_size
 from cfpmine_host.reading.options import Options
 from cfpmine_host.reading.text import listed, quoted, shown
@@ -112,7 +112,7 @@ def _whole(microseconds: str) -> str:
 
 def _joined(parts: list[Column], options: Options) -> Column:
     name, text = " and ".join(c.name for c in parts), " || ' ' || ".join(c.text for c in parts)
-    joined = Column(parts[0].table, name, f"({text})", options)
+    [joined] = sample_columns(parts[0].table, {name: f"({text})"}, options)
     joined.parts = parts
     return joined if parts[1:] else parts[0]
 
@@ -147,7 +147,7 @@ def _from_numbers(column: Column, options: Options) -> Time:
     if not unit and _is_in_our_era(column, 1, _SPREADSHEET_1970):
         problem = f"the time {min(column.numbers)} may be a spreadsheet's day number or seconds"
         raise InputError(f"{problem}; give --time-format days or --time-format s")
-    number = f"TRY_CAST({column.number_text(column.number)} AS DOUBLE)"
+    number = column.as_double()
     if unit == "days":  # spreadsheets round their fractions: 10:00 may be a hair before ten
         return Time(_whole(f"round(({number} - {_SPREADSHEET_1970}) * {DAY}, -5)"), _1970)
     epoch = _1970.replace(tzinfo=UTC) if unit and unit == _unix_unit(column) else None
@@ -167,8 +167,10 @@ def _from_text(column: Column, order: str) -> Time:
     formats = [pattern.replace("%C", clock) for clock in clocks for pattern in patterns]
     formats += [re.sub("[ T]%C", "", p) for p in patterns if re.search("[ T]%C", p)]  # for midnight
     # Given a list of formats, DuckDB lets one row's offset leak into the next. So each has a call.
-    bound = map(column.table.bind, dict.fromkeys(filter(None, formats)))
-    tries = [f"epoch_us(try_strptime({column.text}, {one})::TIMESTAMPTZ)" for one in bound]
+    tries = []
+    for form in dict.fromkeys(filter(None, formats)):
+        kind = "TIMESTAMPTZ" if "%z" in form else "TIMESTAMP"  # The first is three times as slow.
+        tries.append(f"epoch_us(try_strptime({column.text}, {column.table.bind(form)})::{kind})")
     sql = f"coalesce({', '.join([*tries, 'NULL::BIGINT'])})"
     if not re.search("%[Yy3]", written):  # DuckDB puts these in 1900
         return Time(f"({sql} - epoch_us(DATE '1900-01-01'))", None)

@@ -38,8 +38,9 @@ def read_tables(files: list[File], options: Options, source: Source, raw: bool) 
             queries = merged(table, groups, f"time, {items.parts}", source)
     with TemporaryFile() as times:  # in memory, these would grow with the log
         for rows in (rows for query in queries for rows in table.batches(query)):
-            times.write(array("q", [time for _, time in rows if time is not None]))
-            yield "\n".join([line or "-" for line, _ in rows] + [""]).encode()
+            lines, moments = zip(*rows, strict=True)
+            times.write(array("q", () if moments[0] is None else moments))
+            yield "\n".join([line or "-" for line in lines] + [""]).encode()
         if times.seek(0, 2):
             source.times = memoryview(mmap.mmap(times.fileno(), 0)).cast("q")
     table.close()
