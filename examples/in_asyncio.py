@@ -1,6 +1,6 @@
 """The whole firmware as one task of your own asyncio program, in place of main.py.
 
-The UART, the console and the settings work as ever; your tasks read the miner between turns.
+The UART, the console and the settings work as usual; your tasks read the miner between turns.
 """
 
 import asyncio

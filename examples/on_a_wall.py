@@ -1,12 +1,13 @@
 """A whole product: a Wi-Fi board that watches three switches, and tells when something is unusual.
 
 It keeps the last 24 hours, a minute to a transaction, through power cuts. It takes its first day
-as usual, and from then on raises alerts. To install it, with your own names and passwords:
+as its baseline, and then raises alerts. Set the pins in SWITCHES for your board. Then
+install it, with your own names and passwords:
 
     cfpmine flash --board BOARD --set wifi=home:PASSWORD mqtt=mqtt://USER:PASSWORD@HOST/cellar
     mpremote mip install umqtt.simple + cp examples/on_a_wall.py :main.py + reset
 
-The console works as ever. `!baseline` there takes the last 24 hours as usual instead.
+The console works as usual. `!baseline` there learns a new baseline from the last 24 hours.
 """
 
 import gc
@@ -18,7 +19,9 @@ from cfpmine.board.loop import Loop, Store  # noqa: E402
 
 gc.threshold(-1)
 
-SWITCHES = {"pump": 10, "flow": 11, "leak": 12}  # each closes its pin to ground
+# Each switch closes its pin to ground. These pins suit a Pico W. On an ESP32 or an ESP32-C3 some of
+# them belong to the flash chip: use 18, 19 and 21 on the first, and 3, 6 and 7 on the second.
+SWITCHES = {"pump": 10, "flow": 11, "leak": 12}
 SETTINGS = {
     "uart": -1,  # no lines come from outside
     "step": 60,  # a switch counts for a minute if it was closed at any time in it
