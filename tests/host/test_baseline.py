@@ -8,8 +8,8 @@ import pytest
 from cfpmine import Miner
 from cfpmine_host import mine, reading
 from cfpmine_host.baseline import learn_baseline
+from cfpmine_host.baseline.usual import usual_levels
 from cfpmine_host.errors import InputError, VerificationError
-from cfpmine_host.reading.levels import Levels
 from cfpmine_host.verifier.alerts import AlertVerifier
 from pump_streams import pump_lines
 
@@ -38,7 +38,7 @@ def switches(seed, count, breaks=False):
 
 
 def levels_of(readings, *others):
-    levels = Levels.fit_usual(readings, None)
+    levels = usual_levels(readings, None)
     return [levels.of(Decimal(repr(reading))) for reading in others or readings]
 
 

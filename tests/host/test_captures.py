@@ -62,7 +62,7 @@ def test_steps_are_a_boards_too(tmp_path):
     lines = capture("prose")
     spoilt = b"temp: 999 d\xffor: 1 millis: 0\n"
     found = read(tmp_path / "capture.txt", NOISE + spoilt + b"".join(lines), "--step 2s")
-    miner = Miner(**mining(changed(DEFAULTS, found.source.level_settings | {"step": 2})))
+    miner = Miner(**mining(changed(DEFAULTS, found.source.sensors.settings | {"step": 2})))
     miner.feed(NOISE + spoilt)
     for step in range(14):
         miner.feed(b"".join(line for line in lines if int(line.split()[-1]) // 2000 == step))

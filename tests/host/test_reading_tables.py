@@ -65,7 +65,7 @@ SMALL_SPELLINGS = {
 def test_a_table_needs_no_options_however_it_was_saved(tmp_path, spelling):
     found = read(tmp_path / "log.csv", (SPELLINGS | SMALL_SPELLINGS)[spelling](LOG))
     assert found.rows == ITEMS
-    assert found.source.levels == {"temp": ("-2.5", "18.25")}
+    assert found.source.levels["temp"].edges == ("-2.5", "18.25")
 
 
 @pytest.mark.parametrize(("name", "length"), [("room.csv", 10_129), ("pump.csv", 1147)])

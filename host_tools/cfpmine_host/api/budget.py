@@ -9,6 +9,7 @@ from typing import NamedTuple
 from cfpmine_host.api.options import Mining
 from cfpmine_host.bundle import defaults
 from cfpmine_host.reading import Source
+from cfpmine_host.reading.lines import USUAL_LIMITS
 
 TABLE_MEMORY = 4 << 20  # more than a tree or LC-CloStream's table can use
 # A sensor log repeats its lines, so the first try has room for only so much different text.
@@ -48,7 +49,7 @@ def budgets(source: Source, mining: Mining, window: int | None, is_summary: bool
 def line_limits(source: Source, mining: Mining) -> dict[str, int]:
     """Room for long lines comes out of the budget, so a given one has only what the file needs."""
     if mining.port or mining.memory is not None:
-        return {"max_name": source.max_name, "max_items": source.max_items}
+        return USUAL_LIMITS | source.limits
     return {"max_name": defaults.MOST_PER_LINE, "max_items": defaults.MOST_PER_LINE}
 
 

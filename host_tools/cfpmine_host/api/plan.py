@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -45,9 +46,9 @@ def plan(source: Source, budget: int, wanted: int | None, observer: Observer) ->
     if len(lines) < source.length:
         observer.note(f"only the first {len(lines):,} transactions are tried")
     with open_unix_port({"memory": max(budget, TABLE_MEMORY), **source.limits}) as device:
-        for key, value in source.level_settings.items():  # a log may have more than a line holds
-            if key != "input":  # The lines are translated already.
-                device.try_settings({key: value})
+        # A log may have more levels than one command holds. Its lines are translated already.
+        for key, value in replace(source.sensors, input="items").settings.items():
+            device.try_settings({key: value})
         return _plan(_Sample(device, lines, observer), budget, wanted or len(lines))
 
 

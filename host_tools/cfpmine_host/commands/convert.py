@@ -28,7 +28,7 @@ def run(arguments: Namespace) -> int:
     options = reading_options.options_of(arguments)
     with reading.open_source(arguments.files, options, raw=arguments.raw) as source:
         # Finding the limits checks every line, so nothing is written of a file with a bad one.
-        needed = source.limits | (source.level_settings if arguments.raw else {})
+        needed = source.limits | (source.sensors.settings if arguments.raw else {})
         for note in source.notes:
             tell(note)
         sys.stdout.buffer.writelines(source.blocks())

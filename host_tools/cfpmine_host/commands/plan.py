@@ -41,7 +41,7 @@ def run(arguments: Namespace) -> int:
         wanted = mining.window
         if isinstance(wanted, timedelta):
             wanted = source.window_of(wanted)
-        if source.level_settings and (most := board.memory):
+        if source.sensors.settings and (most := board.memory):
             budget = min(budget, max(most - _SENSOR_CODE, most // 2))
         found = plan(source, budget, wanted, terminal)
         settings = _settings(found, source, options.step_length)
@@ -84,7 +84,7 @@ def _findings(found: Plan, wanted: int | None) -> str:
 
 def _settings(found: Plan, source: reading.Source, step: timedelta | None) -> str:
     settings = {"window": found.window, "memory": found.memory, "algorithm": found.algorithm}
-    settings |= {**source.limits, **source.level_settings}
+    settings |= {**source.limits, **source.sensors.settings}
     if step:
         settings["step"] = f"{step.total_seconds():.9g}"
     return reading.as_words(settings)

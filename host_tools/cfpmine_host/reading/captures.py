@@ -6,6 +6,7 @@ All that is decided here is the description of the sensors, which is a board's s
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, pairwise
 
 from cfpmine_host.errors import InputError
@@ -26,7 +27,7 @@ _FIELD = re.compile(rf"(?<!\S)(\S+)=({READING.pattern})(?!\S)", re.ASCII)
 _REFUSED = re.compile("(?m)^(!.*|.*[\x00-\x09\x0b-\x1f\x7f-\x9f\udc80-\udcff].*)")
 
 
-def read_lines(files: list[File], options: Options, source: Source, raw: bool) -> File:
+def read_lines(files: list[File], options: Options, source: Source) -> File:
     """Lines of items. A sensor has levels if --level names it, or if its decimals are many."""
     file = files[0]
     if len(files) > 1:
@@ -35,41 +36,41 @@ def read_lines(files: list[File], options: Options, source: Source, raw: bool) -
     decimals = [name for name, some in first.items() if not all(map(float.is_integer, some))]
     varied = [name for name, some in first.items() if len(set(some)) > MANY_VALUES]
     wanted = [name for name in decimals if name in varied and not options.kind]
-    if (raw or wanted or options.level) and not file.live:
+    if (source.raw or wanted or options.level) and not file.live:
         numbers = _numbers(_sample(tidy_blocks(file)))
         every = [name for name, some in numbers.items() if not are_counts(set(some))]
-        _fit(every if raw else wanted, numbers, options, source)
+        _fit(every if source.raw else wanted, numbers, options, source)
     else:
         _fit([], None, options, source)
     if unfitted := [name for name in decimals + varied if name not in source.levels]:
         advice = f"--level {shown(unfitted[0])} cuts them into low, mid and high"
         source.notes.append(f"each reading is an item of its own; {advice}")
-    if raw or not source.levels:
+    if source.raw or not source.levels:
         return file
-    translator = Translator(source.level_settings)
+    translator = Translator(source.sensors)
     return _kept(file, translator.lines(_blocks([file])), translator, source)
 
 
-def read_capture(files: list[File], options: Options, source: Source, raw: bool) -> File:
+def read_capture(files: list[File], options: Options, source: Source) -> File:
     """What a sketch printed, as a board reads it under input=readings."""
-    source.sensor_settings["input"] = "readings"
-    if options.names:
-        source.sensor_settings["columns"] = ",".join(map(source.item, _parted(options.names)))
-    translator = Translator(source.sensor_settings, others="text")
+    sensors = source.sensors
+    sensors.input = "readings"
+    sensors.columns = ",".join(map(source.item, _parted(options.names)))
+    translator = Translator(sensors, others="text")  # This one leaves the numbers as they are.
     numbers = None
     if not files[0].live:
         numbers = _numbers(translator.lines(map(stamps.without, _sample(_blocks(files)))))
     clock = _describe(numbers, options, source)
-    source.notes.append(f"read as a board does with {as_words(source.level_settings)}")
-    stepped = source.step and not raw
-    if not raw:
-        timing = {f"level.{clock}": "text"} if stepped and clock else {}
-        translator = Translator(source.level_settings | timing)
+    source.notes.append(f"read as a board does with {as_words(sensors.settings)}")
+    stepped = source.step and not source.raw
+    if not source.raw:
+        kept_clock = {clock: "text"} if stepped and clock else {}
+        translator = Translator(replace(sensors, levels=sensors.levels | kept_clock))
     lines: Iterator[bytes] = translator.lines(map(stamps.without, _blocks(files)))
     lines = map(_without_refused, lines)
     if stepped:
         marked = stamps.in_steps(zip(_blocks(files), lines, strict=True), clock, options, source)
-        lines = Translator(source.level_settings).steps(marked)
+        lines = Translator(sensors).steps(marked)
     return _kept(files[0], lines, translator, source)
 
 
@@ -77,14 +78,13 @@ def _describe(numbers: Numbers | None, options: Options, source: Source) -> str:
     """Give a setting to each sensor that is no switch. Returns the one that tells the time."""
     seen = (numbers or {}).items()
     clocks = [options.time] if options.time else [n for n, _ in seen if stamps.is_clock(n)]
-    kinds = {name: "text" for name, some in seen if are_counts(set(some))}
-    kinds |= {name: "" for name, some in seen if set(some) <= {0, 1}}
+    switches = {name for name, some in seen if set(some) <= {0, 1}}
+    kinds = {name: "text" for name, some in seen if are_counts(set(some)) and name not in switches}
     kinds |= dict.fromkeys(clocks + [name for name, some in seen if _counts_up(some)], "ignore")
     kinds |= dict.fromkeys(_parted(options.text), "text")
     kinds |= dict.fromkeys(_parted(options.ignore), "ignore")
-    _fit([name for name, _ in seen if name not in kinds], numbers, options, source)
-    wanted = {name: kind for name, kind in kinds.items() if kind and name not in source.levels}
-    source.sensor_settings |= {f"level.{name}": kind for name, kind in wanted.items()}
+    source.sensors.levels |= kinds  # The edges of any that --level names will replace these.
+    _fit([name for name, _ in seen if name not in {*kinds, *switches}], numbers, options, source)
     return next(iter(clocks), "")
 
 
@@ -94,7 +94,7 @@ def _fit(names: list[str], numbers: Numbers | None, options: Options, source: So
         if numbers is not None and name not in numbers:
             others = f"; there are readings of {listed(numbers)}" if numbers else ""
             raise InputError(f"--level: no line has a reading {quoted(name + '=NUMBER')}{others}")
-        source.add_levels(name, options.levels_for((numbers or {}).get(name, ()), given))
+        source.add_levels(name, source.fit((numbers or {}).get(name, ()), given))
 
 
 def _blocks(files: list[File]) -> Iterator[bytes]:

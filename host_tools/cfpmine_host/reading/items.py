@@ -8,7 +8,7 @@ from typing import NamedTuple
 from cfpmine_host.errors import InputError
 from cfpmine_host.reading.cells import list_items, shortest, tidy
 from cfpmine_host.reading.columns import Column, number_texts
-from cfpmine_host.reading.levels import Levels, sample_size
+from cfpmine_host.reading.levels import Fit, Levels, sample_size
 from cfpmine_host.reading.options import Options
 from cfpmine_host.reading.roles import GIVE_ITEMS, Role, Roles, having, switch_state
 from cfpmine_host.reading.source import Source
@@ -33,14 +33,14 @@ class _Reading(NamedTuple):
     is_fitted: bool
 
 
-def find_items(roles: Roles, options: Options, source: Source, raw: bool) -> Items:
+def find_items(roles: Roles, options: Options, source: Source) -> Items:
     """Also writes the notes that say what each column gives."""
     items, measured = {}, having(roles, Role.READING)
-    readings = dict(_readings(measured, options)) if measured else {}
+    readings = dict(_readings(measured, options, source.fit)) if measured else {}
     source.columns = {column.name: role in GIVE_ITEMS for column, role in roles.items()}
     for column, role in roles.items():
         if role is Role.READING:
-            items[column] = _level(column, readings[column], source, raw)
+            items[column] = _level(column, readings[column], source)
         elif role in GIVE_ITEMS:
             items[column] = _word(column, role, source)
         if role is not Role.READING and column is having(roles, role)[0]:
@@ -74,7 +74,9 @@ def _word(column: Column, role: Role, source: Source) -> str:
     return column.table.lookup(column.text, item)
 
 
-def _readings(columns: list[Column], options: Options) -> Iterator[tuple[Column, _Reading]]:
+def _readings(
+    columns: list[Column], options: Options, fit: Fit
+) -> Iterator[tuple[Column, _Reading]]:
     """Neighbours that are sampled from the same rows share their queries."""
     table = columns[0].table
     edges = {name: given for key, given in options.edges.items() for name in table.find_all([key])}
@@ -89,18 +91,18 @@ def _readings(columns: list[Column], options: Options) -> Iterator[tuple[Column,
         samples = table.aggregates(lists, rows)
         for column, text, number, sample in zip(some, texts, numbers, samples, strict=True):
             given = edges.get(column.name)
-            levels = options.levels_for(sample or column.numbers, given)
+            levels = fit(sample or column.numbers, given)
             yield column, _Reading(text, number, levels, is_fitted=not given)
 
 
-def _level(column: Column, reading: _Reading, source: Source, raw: bool) -> str:
+def _level(column: Column, reading: _Reading, source: Source) -> str:
     """SQL for a reading's item."""
     table = column.table
     text, number, levels, is_fitted = reading
     names = source.add_levels(column.name, levels)
     if is_fitted and column.is_whole and len(set(column.numbers)) <= _MOST_CODES:
         source.notes[-1] += f"; if these are codes, give --text {quoted(column.name)}"
-    if raw:
+    if source.raw:
         return f"{table.bind(source.item(column.name) + '=')} || trim({text})"
     edges = [table.bind(float(edge)) for edge in levels]
     item = f"{table.bind(names)}[1 + {' + '.join(f'({number} > {edge})::INT' for edge in edges)}]"

@@ -2,10 +2,9 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence, Sized
+from collections.abc import Callable, Iterable, Sequence
 from decimal import ROUND_CEILING, Context, Decimal
 from itertools import pairwise
-from math import ceil
 from typing import Self
 
 from cfpmine_host.bundle import defaults
@@ -16,10 +15,9 @@ READING = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,9})?", re.ASCII)
 _NAMES: list[str] = defaults.LEVELS.split()
 _SAMPLE_OF_ONE, _SAMPLE_OF_ALL = 20_000, 1 << 20
 _EDGE_DIGITS: int = defaults.EDGE_DIGITS
-_DIGITS_OF_RANGE = 3
 _MOST_COUNTS, _LARGEST_COUNT = 8, 15
 # Upwards, so that the reading an edge was taken from stays in the level below it.
-_EDGE_ROUNDING = Context(prec=_EDGE_DIGITS, rounding=ROUND_CEILING, traps=[])
+EDGE_ROUNDING = Context(prec=_EDGE_DIGITS, rounding=ROUND_CEILING, traps=[])
 
 
 class Levels(tuple[Decimal, ...]):
@@ -34,7 +32,7 @@ class Levels(tuple[Decimal, ...]):
         if list(levels) != sorted(levels):
             rising = ",".join(sorted(edges, key=Decimal))
             raise InputError(f"--level: give the lower edge first: {rising}")
-        if any(_EDGE_ROUNDING.plus(edge) != edge for edge in levels):
+        if any(EDGE_ROUNDING.plus(edge) != edge for edge in levels):
             raise InputError(f"--level: an edge has at most {_EDGE_DIGITS} significant digits")
         return levels
 
@@ -52,28 +50,15 @@ class Levels(tuple[Decimal, ...]):
             low = min(low, mid)
         elif low == mid:
             low = below(low)
-        return cls(_EDGE_ROUNDING.create_decimal(repr(edge)) for edge in (low, mid))
-
-    @classmethod
-    def fit_usual(cls, readings: Sequence[float], given: "Levels | None") -> Self:
-        """For a baseline. Edges that were given are kept, and the others are rounded for people."""
-        from cfpmine_host.reading.usual import usual_edges
-
-        if given and len(given) == 4:
-            return cls(given)
-        edges = [Decimal(repr(edge)) for edge in usual_edges(readings)]
-        unit = Decimal(1).scaleb((edges[-1] - edges[0]).adjusted() - _DIGITS_OF_RANGE)
-        below, low, mid, high = (_EDGE_ROUNDING.plus(ceil(edge / unit) * unit) for edge in edges)
-        below = _EDGE_ROUNDING.next_minus(below) if below >= Decimal(repr(min(readings))) else below
-        low, mid = given or (low, mid)
-        return cls((min(below, low), low, mid, max(mid, high)))
+        return cls(EDGE_ROUNDING.create_decimal(repr(edge)) for edge in (low, mid))
 
     def of(self, reading: Decimal) -> str:
         return self.names[bisect_left(self, reading)]
 
     @property
     def names(self) -> list[str]:
-        return names_of(self)
+        """Lowest first."""
+        return _NAMES if len(self) == 4 else _NAMES[1:-1]
 
     @property
     def edges(self) -> tuple[str, ...]:
@@ -93,9 +78,12 @@ class Levels(tuple[Decimal, ...]):
         return "".join(f"{n} <= {edge} < " for n, edge in zip(names, edges, strict=True)) + highest
 
 
-def names_of(edges: Sized) -> list[str]:
-    """The levels that so many edges part, lowest first."""
-    return _NAMES if len(edges) == 4 else _NAMES[1:-1]
+Fit = Callable[[Sequence[float], Levels | None], Levels]
+"""Gives a sensor's levels, from a sample of its readings in order of time, and any given edges."""
+
+
+def given_or_thirds(readings: Sequence[float], given: Levels | None) -> Levels:
+    return given or Levels.fit(readings)
 
 
 def sample_size(sensors: int = 1) -> int:
@@ -110,5 +98,5 @@ def are_counts(numbers: set[float]) -> bool:
 
 
 def _spelled(edge: Decimal) -> str:
-    edge = _EDGE_ROUNDING.normalize(edge) or Decimal(0)
+    edge = EDGE_ROUNDING.normalize(edge) or Decimal(0)
     return format(edge, "f" if abs(edge.adjusted()) < _EDGE_DIGITS else "e")

@@ -1,8 +1,8 @@
 """One transaction from many rows: those of a group, of a step's events, or of its held states."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 
-from cfpmine_host.reading.levels import names_of
 from cfpmine_host.reading.source import Source
 from cfpmine_host.reading.table import Table
 
@@ -22,7 +22,7 @@ def merged(
     With `overlap`, rows have only words, and a place takes only one of those that say the same.
     """
     sensors = source.levels.items()
-    names = table.bind([[source.pair(name, level) for level in names_of(e)] for name, e in sensors])
+    names = table.bind([[source.pair(name, level) for level in e.names] for name, e in sensors])
     edges = table.bind([[*map(_just_above, some)] for some in source.levels.values()])
     passed = f"len(list_filter(({edges}::DOUBLE[][])[reading], lambda edge: mean > edge))"
     level = f"({names}::TEXT[][])[reading][1 + {passed}]"
@@ -46,6 +46,6 @@ def merged(
             ) SELECT trim({_LINE}), time FROM items GROUP BY place, time ORDER BY place"""
 
 
-def _just_above(edge: str) -> float:
+def _just_above(edge: Decimal) -> float:
     """The margin keeps the mean of readings that are all on an edge from rounding past it."""
     return float(edge) + abs(float(edge)) * 1e-12

@@ -101,10 +101,6 @@ class Options:
             given = [one.rpartition("=")[::2] if "=" in one else (one, "") for one in self.level]
         return {name: Levels.parse(edges) if edges else None for name, edges in given}
 
-    def levels_for(self, readings: Sequence[float], given: Levels | None) -> Levels:
-        """A sensor's levels, from a sample of its readings in order of time."""
-        return given or Levels.fit(readings)
-
     def check_for(self, kind: str) -> None:
         """Refuse an option that would do nothing, since its user expects otherwise."""
         usable = ("kind", "encoding", *OPTIONS_OF.get(kind, ()))

@@ -9,8 +9,9 @@ from functools import cached_property, lru_cache
 from cfpmine_host.errors import InputError
 from cfpmine_host.reading import lines
 from cfpmine_host.reading.files import File, Scratch
-from cfpmine_host.reading.levels import Levels
+from cfpmine_host.reading.levels import Fit, Levels
 from cfpmine_host.reading.text import folded, quoted, shown
+from cfpmine_host.translator import Sensors
 
 MICROSECOND = timedelta(microseconds=1)
 
@@ -21,16 +22,16 @@ _UNSAFE = "[ ,;\x00-\x1f\x7f-\x9f\ufeff]+|^[#!]|^-$"
 class Source:
     """Transactions that can be read any number of times, or once if they are `live`."""
 
-    def __init__(self, step: timedelta | None) -> None:
-        self.step = step
+    def __init__(self, step: timedelta | None, raw: bool, fit: Fit) -> None:
+        self.step, self.raw, self.fit = step, raw, fit
         self.kind = "lines"
         self.live = False
         self.length = 0
         self.size = 0  # bytes of wire text
         self.notes: list[str] = []
-        self.levels: dict[str, tuple[str, ...]] = {}
+        self.levels: dict[str, Levels] = {}
         self.columns: dict[str, bool] = {}  # of a table, and whether each gives items
-        self.sensor_settings: dict[str, object] = {}  # that a board needs besides the edges
+        self.sensors = Sensors()  # with which a board would read as the host has
         self.meanings: dict[str, str] = {}  # such as "above 22" for temp=high
         self.respelled = False  # whether any name differs on the wire
         self.times: Sequence[int] = ()  # of each transaction in microseconds, rising; or none
@@ -80,24 +81,11 @@ class Source:
             raise InputError("these transactions have no times; give a number, or --step for a log")
         return self.length - bisect_right(self.times, self.times[-1] - duration // MICROSECOND)
 
-    @property
-    def level_settings(self) -> dict[str, object]:
-        edges = {f"level.{self.wire_name(name)}": ",".join(e) for name, e in self.levels.items()}
-        return self.sensor_settings | edges
-
     @cached_property
     def limits(self) -> dict[str, int]:
         """The settings that a board needs raised. This takes a pass over the lines."""
         needed = lines.USUAL_LIMITS if self.live else lines.measure(self._file)
         return {key: value for key, value in needed.items() if value > lines.USUAL_LIMITS[key]}
-
-    @property
-    def max_name(self) -> int:
-        return (lines.USUAL_LIMITS | self.limits)["max_name"]
-
-    @property
-    def max_items(self) -> int:
-        return (lines.USUAL_LIMITS | self.limits)["max_items"]
 
     def check(self) -> None:
         """Raise InputError, naming the line, if the firmware refuses one under any limits."""
@@ -121,10 +109,12 @@ class Source:
 
     def add_levels(self, name: str, levels: Levels) -> list[str]:
         """Returns the wire names of the levels, lowest first."""
-        self.levels[name] = levels.edges
+        self.levels[name] = levels
+        names = [self.pair(name, level) for level in levels.names]
+        self.sensors.levels[self.wire_name(name)] = ",".join(levels.edges)
         self.meanings |= {f"{name}={level}": text for level, text in levels.meanings.items()}
         self.notes.append(f"{shown(name)}: {levels}")
-        return [self.pair(name, level) for level in levels.names]
+        return names
 
     def take(self, file: File) -> None:
         self._file, self.live = file, file.live

@@ -58,15 +58,16 @@ def _fit_levels(table: Table, options: Options, source: Source) -> set[str]:
     spans = {
         name: span for name, *span in table.run(f"SELECT name, min(number), max(number) {numbers}")
     }
-    if unknown := options.edges.keys() - spans.keys():
+    edges = options.edges
+    if unknown := edges.keys() - spans.keys():
         raise InputError(f"--level: {listed(unknown)} has no numbers; there are {listed(spans)}")
     some = f"list_sort(arg_min([start, number], hash(row), {sample_size(len(spans))}))"
     samples = f"SELECT name, list_transform({some}, lambda pair: pair[2]) {numbers}"
     switches = set()
     for name, sample in table.run(samples):
         # The extremes count too, since a sample may miss a meter's few readings above zero.
-        if name in options.edges or not are_counts(values := {*sample, *spans[name]}):
-            source.add_levels(name, options.levels_for(sample, options.edges.get(name)))
+        if name in edges or not are_counts(values := {*sample, *spans[name]}):
+            source.add_levels(name, source.fit(sample, edges.get(name)))
         elif values <= {0, 1}:
             switches.add(name)
     return switches

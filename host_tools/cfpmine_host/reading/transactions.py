@@ -19,7 +19,7 @@ from cfpmine_host.reading.table import Table
 from cfpmine_host.reading.times import find_span, read_span
 
 
-def read_tables(files: list[File], options: Options, source: Source, raw: bool) -> Iterator[bytes]:
+def read_tables(files: list[File], options: Options, source: Source) -> Iterator[bytes]:
     """Each kind of transaction is queries for the wire lines and their times, in order."""
     if not (sheets := [sheet for sheet in (Sheet(file, options) for file in files) if sheet.body]):
         return
@@ -27,7 +27,7 @@ def read_tables(files: list[File], options: Options, source: Source, raw: bool) 
     roles = assign_roles(survey(table, options), options)
     if not (options.kind or options.step or options.group):
         refuse_other_logs(roles, options)
-    items = find_items(roles, options, source, raw)
+    items = find_items(roles, options, source)
     if options.step:
         queries: Iterable[str] = by_step(table, roles, items, options, source)
     else:

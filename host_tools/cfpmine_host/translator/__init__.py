@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,18 +21,28 @@ _HEAP = 64 << 20
 _LEADING_GAP = re.compile(rb"\n (?![#!])")  # which keeps a name from meaning anything else
 
 
-class Translator:
-    """`settings` are a board's. `others` is the level setting of the sensors that they omit."""
+@dataclass
+class Sensors:
+    """How a board is to read its sensors. Each field is the setting of that name."""
 
-    def __init__(self, settings: Mapping[str, object], others: str | None = None) -> None:
-        prefix = "level."
-        levels = {k.removeprefix(prefix): v for k, v in settings.items() if k.startswith(prefix)}
-        self._request = [
-            settings.get("input", "items"),
-            levels,
-            settings.get("columns", ""),
-            others,
-        ]
+    input: str = "items"
+    columns: str = ""
+    levels: dict[str, str] = field(default_factory=dict)  # edges, "text" or "ignore", by wire name
+
+    @property
+    def settings(self) -> dict[str, object]:
+        """Those that differ from the firmware's defaults."""
+        found: dict[str, object] = {} if self.input == "items" else {"input": self.input}
+        if self.columns:
+            found["columns"] = self.columns
+        return found | {f"level.{name}": level for name, level in self.levels.items()}
+
+
+class Translator:
+    """`others` is the level setting of the sensors that have none."""
+
+    def __init__(self, sensors: Sensors, others: str | None = None) -> None:
+        self._request = [sensors.input, sensors.levels.copy(), sensors.columns, others]
         self.unreadable = 0
 
     def lines(self, blocks: Iterable[bytes]) -> Iterator[bytes]:

@@ -8,18 +8,17 @@ from typing import Any
 
 from cfpmine_host import reading
 from cfpmine_host.api.budget import memory_for
+from cfpmine_host.baseline.alike import open_healthy
 from cfpmine_host.bundle import defaults
 from cfpmine_host.device import Device, open_unix_port
 from cfpmine_host.device.replay import replay
 from cfpmine_host.errors import InputError
 from cfpmine_host.protocol import Failure, Notice
-from cfpmine_host.reading.alike import open_healthy
 from cfpmine_host.reading.lines import EMPTY_STEP
 
 PATH_ON_BOARD = "cfpmine_baseline.json"
 
 _PART = 200  # characters in one command
-_LEVEL = "level."
 _RECENT = int(str(defaults.SETTINGS["recent"]))
 
 
@@ -75,13 +74,11 @@ def learn_baseline(
         count = source.window_of(recent) if isinstance(recent, timedelta) else recent
         text = b"".join(source.blocks())
         stored = _learn(source, text, _RECENT if count is None else count)
-    settings = source.level_settings
-    levels = {k.removeprefix(_LEVEL): v for k, v in settings.items() if k.startswith(_LEVEL)}
     note = f"the baseline is {source.length:,} transactions, and alerts go by the last"
     return Baseline(
-        stored | {"levels": levels},
+        stored | {"levels": source.sensors.levels},
         run_options,
-        settings | {"baseline": 1, "recent": stored["recent"]},
+        source.sensors.settings | {"baseline": 1, "recent": stored["recent"]},
         "; ".join([f"{note} {stored['recent']:,}", *notes]),
         text,
         source.spelling,

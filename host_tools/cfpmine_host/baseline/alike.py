@@ -12,41 +12,48 @@ from os import PathLike
 from pathlib import Path
 from shutil import copyfileobj
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
+from cfpmine_host.baseline.usual import usual_levels
 from cfpmine_host.errors import InputError
 from cfpmine_host.reading import Data, open_source
 from cfpmine_host.reading.captures import MANY_VALUES
-from cfpmine_host.reading.levels import READING, Levels
+from cfpmine_host.reading.levels import READING
 from cfpmine_host.reading.options import Options
 from cfpmine_host.reading.source import Source
 from cfpmine_host.reading.text import folded, listed
 
 
-class _ForHealthy(Options):
-    def levels_for(self, readings: Sequence[float], given: Levels | None) -> Levels:
-        return Levels.fit_usual(readings, given) if readings else given or Levels.fit(readings)
-
-
 class _Survey:
-    """What a log has: `readings`, other `sensors` that give NAME=VALUE, and a table's `columns`."""
+    """What the items of a log come from."""
 
     def __init__(self, source: Source) -> None:
         values = defaultdict(list)
         for name in source.names():
             sensor, _, value = name.rpartition("=")
             values[sensor].append(value)
-        self.kind, self.columns = source.kind, source.columns
-        self.sensors = values.keys() - {""}
+        self.kind = source.kind
+        self.columns = set(source.columns)  # Only a table has any.
+        self.sensors = values.keys() - {""}  # Each gives items such as NAME=VALUE.
         self.counts = {name for name in self.sensors if all(map(READING.fullmatch, values[name]))}
         self.readings = set(source.levels)
         if source.kind == "lines":  # Whole numbers are items there, but so many would never recur.
             self.readings |= {name for name in self.counts if _vary(values[name])}
-        self.giving = self.sensors | {name for name, gives in self.columns.items() if gives}
-        self.on_wire = {source.wire_name(name): name for name in [*self.columns, *self.giving]}
+        self.giving = self.sensors | {name for name, gives in source.columns.items() if gives}
+        self.by_wire_name = {source.wire_name(n): n for n in [*source.columns, *self.giving]}
 
 
 def _vary(values: list[str]) -> bool:
     return len(values) > MANY_VALUES or not all(float(value).is_integer() for value in values)
+
+
+class _Differences(NamedTuple):
+    """The sensors that the two logs, each read by itself, would not read alike."""
+
+    mixed: set[str]  # a switch in one log, and a count in the other
+    unfitted: set[str]  # readings in either log, which have no levels in the healthy one
+    only_healthy: set[str]
+    only_run: set[str]
 
 
 @contextmanager
@@ -55,7 +62,7 @@ def open_healthy(
 ) -> Iterator[tuple[Source, Options, list[str]]]:
     """The healthy log with levels for a baseline, the options for the `run`, and any notes.
 
-    The source's `level_settings` are all that a board needs to read its sensors in the same way.
+    The source's `sensors` are all that a board needs to read its own in the same way.
     """
     if isinstance(healthy, str) and isinstance(run, str) and healthy == run == "-":
         raise InputError("only one of the two logs can be standard input")
@@ -65,63 +72,74 @@ def open_healthy(
             other = _Survey(source)
     with ExitStack() as stack:
         healthy = _kept(healthy, stack)
-        source, first = _open_leniently(stack, healthy, _ForHealthy(**vars(options)))
+        source, own_options = _open_leniently(stack, healthy, options)
         own = _Survey(source)
         other = other or own
-        if own.columns and other.columns and not own.giving & other.columns.keys():
-            raise InputError(f"the log has none of the baseline's columns: {listed(own.columns)}")
-        text = _mixed_counts(own, other)
-        unwatched = (own.giving & own.columns.keys()) - other.columns.keys()
-        unwatched = unwatched if other.columns else set()
-        known = {
-            other.on_wire.get(wire) for wire, name in own.on_wire.items() if name in own.giving
-        }
-        unknown = (other.sensors & other.columns.keys()) - known
-        unfitted = (own.readings | other.readings & own.giving) - source.levels.keys()
-        if text or unwatched or unfitted:
-            level = {name: edges.edges if edges else () for name, edges in first.edges.items()}
-            second = _with(first, text, unwatched)
-            second = replace(second, level=level | dict.fromkeys(sorted(unfitted), ()))
-            source = stack.enter_context(open_source(healthy, second))
-        _describe_for_board(source, own.counts & own.columns.keys() | text)
+        mixed, unfitted, only_healthy, only_run = _compare(own, other, source)
+        if mixed or unfitted or only_healthy:
+            level = {name: edges.edges if edges else () for name, edges in options.edges.items()}
+            level |= dict.fromkeys(sorted(unfitted), ())
+            source = _open(stack, healthy, _amended(own_options, mixed, only_healthy, level))
+        _describe_for_board(source, (own.counts & own.columns) | mixed)
         level = {
-            other.on_wire[wire_name]: edges
-            for name, edges in source.levels.items()
-            if (wire_name := source.wire_name(name)) in other.on_wire
+            other.by_wire_name[wire_name]: levels.edges
+            for name, levels in source.levels.items()
+            if (wire_name := source.wire_name(name)) in other.by_wire_name
         }
-        lone = sorted(unknown | unwatched & own.sensors)
+        lone = sorted(only_run | (only_healthy & own.sensors))
         notes = [f"{listed(lone)}: left out, as only one of the logs has it"] if lone else []
-        yield source, replace(_with(options, text, unknown), level=level), notes
+        yield source, _amended(options, mixed, only_run, level), notes
+
+
+def _compare(own: _Survey, other: _Survey, healthy: Source) -> _Differences:
+    if own.columns and other.columns and not own.giving & other.columns:
+        raise InputError(f"the log has none of the baseline's columns: {listed(healthy.columns)}")
+    giving_in_both = {
+        other.by_wire_name.get(wire_name)
+        for wire_name, name in own.by_wire_name.items()
+        if name in own.giving
+    }
+    return _Differences(
+        mixed=_mixed_counts(own, other),
+        unfitted=(own.readings | (other.readings & own.giving)) - healthy.levels.keys(),
+        only_healthy=(own.giving & own.columns) - other.columns if other.columns else set(),
+        only_run=(other.sensors & other.columns) - giving_in_both,
+    )
 
 
 def _describe_for_board(source: Source, counts: set[str]) -> None:
     """A table's readings come to a board as a sketch prints them, with every column."""
     kinds = {name: "ignore" for name, gives in source.columns.items() if not gives}
     for name, kind in (kinds | dict.fromkeys(sorted(counts), "text")).items():
-        source.sensor_settings[f"level.{source.wire_name(name)}"] = kind
+        source.sensors.levels.setdefault(source.wire_name(name), kind)
     if source.columns and source.levels:
-        source.sensor_settings["input"] = "readings"
+        source.sensors.input = "readings"
 
 
 def _mixed_counts(own: _Survey, other: _Survey) -> set[str]:
-    """The sensors that are a switch in one log and a count in the other."""
     if own.kind != other.kind or own.kind == "lines":
         return set()
     mixed = (own.counts ^ other.counts) - own.readings - other.readings
     if own.kind == "readings":
         return mixed
-    return mixed & own.giving & other.giving & own.columns.keys()
+    return mixed & own.giving & other.giving & own.columns
 
 
-def _with(options: Options, text: set[str], ignore: set[str]) -> Options:
+def _amended(
+    options: Options, text: set[str], ignore: set[str], level: dict[str, tuple[str, ...]]
+) -> Options:
     texts, ignored = (*options.text, *sorted(text)), (*options.ignore, *sorted(ignore))
-    return replace(options, text=texts, ignore=ignored)
+    return replace(options, text=texts, ignore=ignored, level=level)
+
+
+def _open(stack: ExitStack, healthy: Data, options: Options) -> Source:
+    return stack.enter_context(open_source(healthy, options, fit=usual_levels))
 
 
 def _open_leniently(stack: ExitStack, healthy: Data, options: Options) -> tuple[Source, Options]:
     """A healthy log often lacks the labels that --ignore hides in the other."""
     try:
-        return stack.enter_context(open_source(healthy, options)), options
+        return _open(stack, healthy, options), options
     except InputError:
         if not options.ignore:
             raise
@@ -129,7 +147,7 @@ def _open_leniently(stack: ExitStack, healthy: Data, options: Options) -> tuple[
         columns = set(map(folded, source.columns))
     names = [part for name in options.ignore for part in (name, *name.split(","))]
     options = replace(options, ignore=[name for name in names if folded(name) in columns])
-    return stack.enter_context(open_source(healthy, options)), options
+    return _open(stack, healthy, options), options
 
 
 def _kept(data: Data, stack: ExitStack) -> Data:

@@ -1,16 +1,33 @@
 """Edges for a baseline. Thirds are blind to faults, since any reading too high is just high."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 from itertools import pairwise
-from math import sqrt
+from math import ceil, sqrt
 from statistics import fmean, pvariance
+
+from cfpmine_host.reading.levels import EDGE_ROUNDING, Levels
 
 _MOST_BLOCKS = 200
 _STEADY_DRAWS = 30  # With fewer independent ones than this, a sensor wanders.
 _QUANTILES = 20
+_DIGITS_OF_RANGE = 3
 
 
-def usual_edges(readings: Sequence[float]) -> tuple[float, float, float, float]:
+def usual_levels(readings: Sequence[float], given: Levels | None) -> Levels:
+    """Edges that were given are kept, and the others are rounded for people."""
+    if given and (len(given) == 4 or not readings):
+        return given
+    edges = [Decimal(repr(edge)) for edge in _usual_edges(readings)]
+    unit = Decimal(1).scaleb((edges[-1] - edges[0]).adjusted() - _DIGITS_OF_RANGE)
+    below, low, mid, high = (EDGE_ROUNDING.plus(ceil(edge / unit) * unit) for edge in edges)
+    if below >= Decimal(repr(min(readings))):
+        below = EDGE_ROUNDING.next_minus(below)
+    low, mid = given or (low, mid)
+    return Levels((min(below, low), low, mid, max(mid, high)))
+
+
+def _usual_edges(readings: Sequence[float]) -> tuple[float, float, float, float]:
     """Four edges for a sensor's healthy readings, which are in order of time.
 
     Below and above begin beyond all of them. The fewer independent readings there were, the less
