@@ -93,6 +93,12 @@ def test_a_dataframe(tmp_path):
     assert read(pandas.DataFrame([["milk", "tea"], ["tea", None]])).rows == rows("milk tea / tea")
 
 
+def test_pandas_own_missing_value_is_no_item():
+    padded = pandas.DataFrame([["a", "b"], ["a", None]]).convert_dtypes()
+    assert read(padded.values).rows == [{"a", "b"}, {"a"}]
+    assert read([{"door": 1, "fan": pandas.NA}]).rows == [{"door"}]
+
+
 def test_lists_of_names():
     states = {"door": 1, "pir": 0, "fan": float("nan"), "mode": "eco"}
     lists = [["whole milk", 7, "whole_milk"], (), {"-", None}, states]

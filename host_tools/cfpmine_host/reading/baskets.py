@@ -63,8 +63,11 @@ def _active(states: Mapping[object, object]) -> Iterator[object]:
 
 
 def _is_given(value: object) -> bool:
-    """None and NaN, which is not equal to itself, pad the short rows of an array."""
-    return value is not None and value == value
+    """None, NaN and pandas' NA pad the short rows of an array. NaN is not equal to itself."""
+    try:
+        return value is not None and bool(value == value)
+    except TypeError:  # NA refuses to say.
+        return False
 
 
 def _line(names: Iterable[str]) -> bytes:
