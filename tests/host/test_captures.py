@@ -86,6 +86,24 @@ def test_stamps_with_dates_give_clock_time(tmp_path):
     assert (found.rows, str(found.source.time_of(2))) == (rows("door / -"), "2024-03-14 10:01:00")
 
 
+@pytest.mark.parametrize(
+    ("name", "first", "apart", "second_step"),
+    [
+        ("time", 1_710_410_400, 60, "2024-03-14 10:01:00+00:00"),
+        ("timestamp", 1_710_410_400_000, 60_000, "2024-03-14 10:01:00+00:00"),
+        ("time_ms", 1_710_410_400_000, 60_000, "2024-03-14 10:01:00+00:00"),
+        ("millis", 1_710_410_400, 60_000, "None"),
+        ("uptime", 120, 60, "None"),
+    ],
+)
+def test_a_printed_time_has_the_unit_of_its_name_or_its_size(
+    tmp_path, name, first, apart, second_step
+):
+    text = f"{name}: {first} door: 1\n{name}: {first + apart} door: 0\n"
+    found = read(tmp_path / "capture.txt", text, "--step 1m")
+    assert (found.rows, str(found.source.time_of(2))) == (rows("door / -"), second_step)
+
+
 def test_names_with_spaces_and_fields_that_touch(tmp_path):
     text = (
         "Up for: 0:1Air: 96%  Soil level: 122Tank: 15\nUp for: 0:2Soil level:90Pump turned on\n"
@@ -107,6 +125,8 @@ def test_readings_among_chatter(tmp_path):
     ("text", "typed", "advice"),
     [
         ("t: 1.5\nt: 2\n", "--step 1m", "--time"),
+        ("time: 1.5\ntime: 2\n", "--step 1d --time-format days", "one of s, ms"),
+        ("time: 1.5\ntime: 2\n", "--step 99999999w", "at most"),
         ("t: 1.5\nt: 2\n", "--level x", "readings of t"),
         ("1.5,1\n", "--kind readings", "--names"),
     ],

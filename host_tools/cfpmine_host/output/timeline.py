@@ -11,8 +11,8 @@ from statistics import median_low
 from typing import NamedTuple
 
 from cfpmine_host.output.charts import Axis
+from cfpmine_host.reading.clock import MICROSECOND
 
-_MICROSECOND = timedelta(microseconds=1)
 _MINUTE, _HOUR, _DAY = 60, 3600, 86400
 _ROUND_SECONDS = [
     *(unit * n for unit in (1, _MINUTE) for n in (1, 2, 5, 10, 15, 30)),
@@ -110,13 +110,13 @@ class ClockTimeline(Timeline):
         return self._place_of(self._times[min(at, self.end) - 1] + self._step) if at else 0
 
     def ticks(self, most: int) -> list[Tick]:
-        least = self._length * _MICROSECOND / most
+        least = self._length * MICROSECOND / most
         moments = (
             moment
             for each in self._stretches
             for moment in _round_moments(self._moment(each.start), self._moment(each.end), least)
         )
-        places = [(self._place_of((each - self._epoch) // _MICROSECOND), each) for each in moments]
+        places = [(self._place_of((each - self._epoch) // MICROSECOND), each) for each in moments]
         return _labelled(places or [(0, self._moment(self._times[0]))], most)
 
     def slices(self, most: int) -> list[Slice]:
@@ -138,7 +138,7 @@ class ClockTimeline(Timeline):
         return round(stretch.left + (time - stretch.start) * self._scale, 2)
 
     def _moment(self, time: int) -> datetime:
-        return self._epoch + time * _MICROSECOND
+        return self._epoch + time * MICROSECOND
 
 
 def _usual_step(times: Sequence[int]) -> int:

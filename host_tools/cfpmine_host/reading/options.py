@@ -14,11 +14,12 @@ CHOICES = {
     "time_format": ("dmy", "mdy", "ymd", "s", "ms", "us", "ns", "days"),
 }
 _SECONDS_IN = {"ms": 0.001, "s": 1, "m": 60, "min": 60, "h": 3600, "d": 86400, "w": 604800}
-OPTIONS_OF: dict[str, tuple[str, ...]] = {
+OPTIONS_OF = {
     "lines": ("level",),
     "baskets": ("separator", "skip", "missing"),
+    "readings": ("level", "text", "ignore", "names", "step", "time", "time_format"),
 }
-OPTIONS_OF["readings"] = ("level", "text", "ignore", "names", "step", "time", "time_format")
+_LONGEST_STEP = timedelta(days=10_000)
 
 
 def parse_duration(text: str | timedelta) -> timedelta:
@@ -71,6 +72,8 @@ class Options:
             raise InputError("--group does not go with --step, nor --end with --duration")
         if self.step is not None and (str(self.step).isdigit() or not parse_duration(self.step)):
             raise InputError("--step is a length with its unit, such as 30s, 5m or 1h")
+        if self.step and parse_duration(self.step) > _LONGEST_STEP:
+            raise InputError(f"--step is at most {_LONGEST_STEP.days:,} days")
         if self.skip and self.skip < 0:
             raise InputError("--skip is a number of lines, such as 2")
         try:

@@ -8,12 +8,11 @@ from functools import cached_property, lru_cache
 
 from cfpmine_host.errors import InputError
 from cfpmine_host.reading import lines
+from cfpmine_host.reading.clock import MICROSECOND
 from cfpmine_host.reading.files import File, Scratch
 from cfpmine_host.reading.levels import Fit, Levels
 from cfpmine_host.reading.text import folded, quoted, shown
 from cfpmine_host.translator import Sensors
-
-MICROSECOND = timedelta(microseconds=1)
 
 # Separators and control characters, and what would make a comment, a command or an empty step.
 _UNSAFE = "[ ,;\x00-\x1f\x7f-\x9f\ufeff]+|^[#!]|^-$"

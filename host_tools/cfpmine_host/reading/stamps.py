@@ -3,20 +3,19 @@
 import re
 from array import array
 from collections.abc import Iterable, Iterator
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from cfpmine_host.errors import InputError
+from cfpmine_host.reading import clock
+from cfpmine_host.reading.clock import DAY, MICROSECOND, MOST_STEPS
 from cfpmine_host.reading.options import Options
-from cfpmine_host.reading.source import MICROSECOND, Source
+from cfpmine_host.reading.source import Source
 from cfpmine_host.translator import END_OF_STEP
 
 _STAMP = re.compile(
     rb"(?m)^\[?(\d{4}-\d\d-\d\d[ T])?(\d\d:\d\d:\d\d(?:\.\d+)?)(?:\] ?| -?> | (?=[A-Za-z{]))"
 )
-_EPOCH = datetime(1970, 1, 1)
-_DAY = timedelta(days=1) // MICROSECOND
-_UNITS = {"us": 1, "micros": 1, "ms": 1000, "millis": 1000, "ns": 0.001}
-_MOST_STEPS = 20_000_000
+_UNIT_OF_WORD = {"ms": "ms", "millis": "ms", "us": "us", "micros": "us", "ns": "ns"}
 
 
 def is_clock(name: str) -> bool:
@@ -29,46 +28,75 @@ def without(block: bytes) -> bytes:
 
 
 def in_steps(
-    blocks: Iterable[tuple[bytes, bytes]], clock: str, options: Options, source: Source
+    blocks: Iterable[tuple[bytes, bytes]], sensor: str, options: Options, source: Source
 ) -> Iterator[bytes]:
     """Each block with END_OF_STEP where it is due. It comes with its translation, for the clock."""
-    step = (source.step or MICROSECOND) // MICROSECOND
-    reading = re.compile(rb"(?<!\S)%s=([\d.]*\d)(?!\S)" % re.escape(clock.encode()))
-    unit = _UNITS.get(options.time_format or clock.lower().rpartition("_")[2], 1_000_000)
+    assert source.step
+    step, time = source.step // MICROSECOND, _Clock(sensor, options)
     first, latest, steps = None, 0, 1
     for block, translation in blocks:
         lines = []
         for line, names in zip(block.splitlines(True), translation.split(b"\n"), strict=False):
-            stamp, value = not options.time and _STAMP.match(line), reading.search(names)
-            if names and (stamp or value):
-                now = (
-                    _moment(stamp, source) if stamp else int(float(value[1]) * unit) if value else 0
-                )
+            if not names:
+                continue
+            if (now := time.of(line, names)) is not None:
                 if first is None:
                     first = latest = now
-                # A clock with no date goes back at midnight, and any other when a sender restarts.
-                wraps = stamp and not stamp[1] and latest - now > _DAY // 2
-                passed = (now + _DAY * bool(wraps)) // step - latest // step
-                passed = passed if wraps or now >= latest else 1
+                if now >= latest:
+                    passed = now // step - latest // step
+                elif time.is_of_day and latest - now > DAY // 2:  # Midnight has passed.
+                    passed = (now + DAY) // step - latest // step
+                else:  # The sender has restarted.
+                    passed = 1
                 latest, steps = now, steps + passed
-                if steps > _MOST_STEPS:
-                    raise InputError(f"more than {_MOST_STEPS:,} steps; give a longer --step")
+                if steps > MOST_STEPS:
+                    raise InputError(f"more than {MOST_STEPS:,} steps; give a longer --step")
                 lines.append(END_OF_STEP * passed)
-            lines.append(without(line) if names else b"")
+            lines.append(without(line))
         yield b"".join(lines)
     if first is None:
         advice = "turn on the serial monitor's timestamps, or name a reading with --time"
         raise InputError(f"--step needs to know when each line came: {advice}")
     start = first // step * step
-    source.times = array("q", range(start, start + steps * step, step))
+    source.times, source.epoch = array("q", range(start, start + steps * step, step)), time.epoch
     yield END_OF_STEP
 
 
-def _moment(stamp: re.Match[bytes], source: Source) -> int:
-    if stamp[1]:
-        source.epoch = _EPOCH
-    text = ((stamp[1] or b"1970-01-01 ") + stamp[2]).decode()
-    try:
-        return (datetime.fromisoformat(text) - _EPOCH) // MICROSECOND
-    except ValueError:
-        raise InputError(f"{stamp[0].decode().strip()!r} is not a time") from None
+class _Clock:
+    """Reads a line's stamp, or else its reading of `sensor`, as microseconds since `epoch`."""
+
+    def __init__(self, sensor: str, options: Options) -> None:
+        if options.time_format not in (None, *clock.UNIX_UNITS):
+            raise InputError(f"--time-format of a capture is one of {', '.join(clock.UNIX_UNITS)}")
+        self._reading = re.compile(rb"(?<!\S)%s=([\d.]*\d)(?!\S)" % re.escape(sensor.encode()))
+        self._unit = options.time_format or _UNIT_OF_WORD.get(sensor.lower().rpartition("_")[2])
+        self._microseconds = 0.0  # in one unit, once the first reading has settled that
+        self._reads_stamps = not options.time
+        self.epoch: datetime | None = None
+        self.is_of_day = False  # whether the latest time was a stamp with no date
+
+    def of(self, line: bytes, names: bytes) -> int | None:
+        if self._reads_stamps and (stamp := _STAMP.match(line)):
+            return self._of_stamp(stamp)
+        reading = self._reading.search(names)
+        return self._of_number(float(reading[1])) if reading else None
+
+    def _of_stamp(self, stamp: re.Match[bytes]) -> int:
+        self.is_of_day = not stamp[1]
+        if stamp[1]:
+            self.epoch = clock.EPOCH
+        text = ((stamp[1] or b"1970-01-01 ") + stamp[2]).decode()
+        try:
+            return (datetime.fromisoformat(text) - clock.EPOCH) // MICROSECOND
+        except ValueError:
+            raise InputError(f"{stamp[0].decode().strip()!r} is not a time") from None
+
+    def _of_number(self, number: float) -> int:
+        self.is_of_day = False
+        if not self._microseconds:
+            unix_unit = clock.unix_unit([number])
+            unit = self._unit or unix_unit or "s"
+            self._microseconds = clock.MICROSECONDS_IN[unit]
+            if unit == unix_unit:
+                self.epoch = clock.UTC_EPOCH
+        return int(number * self._microseconds)

@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 
 from cfpmine_host.errors import InputError
+from cfpmine_host.reading.clock import DAY, MICROSECOND, MOST_STEPS
 from cfpmine_host.reading.items import Items
 from cfpmine_host.reading.merging import merged
 from cfpmine_host.reading.options import Options
 from cfpmine_host.reading.roles import Role, Roles, having
-from cfpmine_host.reading.source import MICROSECOND, Source
+from cfpmine_host.reading.source import Source
 from cfpmine_host.reading.states import held_states
 from cfpmine_host.reading.table import Table
 from cfpmine_host.reading.text import listed
-from cfpmine_host.reading.times import DAY, find_span, is_clock, read_duration, read_span, remainder
+from cfpmine_host.reading.times import find_span, is_clock, read_duration, read_span, remainder
 
-_MOST_STEPS = 20_000_000
 _LONG_TAIL = 100  # steps
 # A row that ends just as a step begins is not in that step.
 _FIRST_AND_LAST_MOMENT = ("start", "greatest(start, stop - 1)")
@@ -84,6 +84,6 @@ def _check_extent(first: int, latest: int, last: int, source: Source) -> None:
     if last - latest > max(_LONG_TAIL, (last - first) // 10):
         advice = "if the log had ended by then, drop them with --trim"
         source.notes.append(f"no row starts in the last {last - latest:,} steps; {advice}")
-    if last - first >= _MOST_STEPS:
-        problem = f"the times span {last - first + 1:,} steps, and the most is {_MOST_STEPS:,}"
+    if last - first >= MOST_STEPS:
+        problem = f"the times span {last - first + 1:,} steps, and the most is {MOST_STEPS:,}"
         raise InputError(f"{problem}; give a longer --step, or look for a row with a stray date")

@@ -1,30 +1,28 @@
 """Which columns say when a row starts and ends, and SQL that reads them as microseconds."""
 
 import re
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import NamedTuple
 
 from cfpmine_host.errors import InputError
+from cfpmine_host.reading import clock
+from cfpmine_host.reading.clock import DAY, EPOCH, MICROSECONDS_IN, UTC_EPOCH, unix_unit
 from cfpmine_host.reading.columns import Column, sample_columns
 from cfpmine_host.reading.levels import sample_size
 from cfpmine_host.reading.options import Options
 from cfpmine_host.reading.text import listed, quoted, shown
 
-DAY = 86_400_000_000
 END = "end|ended|stop|stopped|off|to|until|finish|cleared"
 
 _TIME = "time|timestamp|datetime|date|epoch|ts|uptime|elapsed|millis|micros"
 _SPAN = "start|begin|end|stop|from|to|on|off|at"
 _TIME_PART = f"{_TIME}|{_SPAN}|t|s|ms|sec|seconds|unix|utc|stamp|last|changed|updated"
-_MICROSECONDS = {"s": 1e6, "ms": 1e3, "us": 1, "ns": 1e-3, "min": 6e7, "h": 3.6e9, "d": DAY}
 _UNIT_WORDS = {"ms": "ms|millis|milliseconds", "us": "us|micros", "ns": "ns", "h": "h|hours"}
 _UNIT_WORDS |= {"min": "mins?|minutes", "s": "s|sec|seconds", "d": "days?"}
 _CLOCKS = ["%H:%M:%S", "%H:%M:%S.%n", "%H:%M", "%H:%M:%S,%n", "%I:%M:%S %p", "%I:%M %p"]
 _CLOCKS += ["%I:%M:%S.%n %p", "%I:%M:%S%p", "%I:%M%p"]
 _DATE_IN_DIGITS = r"(19|20)\d\d[01]\d[0-3]\d(\d{4}|\d{6})?"
-_1970 = datetime(1970, 1, 1)
 _SPREADSHEET_1970 = 25_569  # a spreadsheet counts days from the end of 1899
-_OUR_ERA = (7305, 47_482)  # 1990 to 2100, in days since 1970
 
 
 class Time(NamedTuple):
@@ -40,7 +38,7 @@ def is_time(column: Column, columns: list[Column]) -> bool:
         return bool(column.time_patterns)
     if column.is_named("year|month|day|hour|minute|second"):
         return {"year", "month"} <= {other.words for other in columns}
-    if _unix_unit(column):
+    if unix_unit(column.numbers):
         return column.has_word(_TIME_PART) or _rises(column)
     if not column.is_named(rf"(\b({_TIME_PART})\b ?)+"):
         return column.has_word(_TIME) and _rises(column)
@@ -91,7 +89,7 @@ def read_span(columns: list[Column], options: Options) -> list[Time]:
 def read_duration(column: Column) -> str:
     """A bare number has the unit in the column's name, or is seconds."""
     text = f"replace({column.text}, ',', '.')" if column.decimal_comma else column.text
-    number = f"TRY_CAST({text} AS DOUBLE) * {_MICROSECONDS[_named_unit(column) or 's']}"
+    number = f"TRY_CAST({text} AS DOUBLE) * {MICROSECONDS_IN[_named_unit(column) or 's']}"
     # 10:30 may be hours and minutes, or minutes and seconds.
     interval = (
         f"CASE WHEN {text} NOT SIMILAR TO '[^:]*:[^:]*' THEN TRY_CAST({text} AS INTERVAL) END"
@@ -125,33 +123,24 @@ def _rises(column: Column) -> bool:
     return len(set(column.opening)) > 2 and column.opening == sorted(column.opening)
 
 
-def _is_in_our_era(column: Column, per_day: float, at_1970: int = 0) -> bool:
-    return all(_OUR_ERA[0] <= n / per_day - at_1970 <= _OUR_ERA[1] for n in column.numbers)
-
-
-def _unix_unit(column: Column) -> str | None:
-    units = ("s", "ms", "us", "ns")
-    return next((unit for unit in units if _is_in_our_era(column, DAY / _MICROSECONDS[unit])), None)
-
-
 def _named_unit(column: Column) -> str | None:
     return next((unit for unit, words in _UNIT_WORDS.items() if column.has_word(words)), None)
 
 
 def _from_numbers(column: Column, options: Options) -> Time:
-    given = options.time_format if options.time_format in (*_MICROSECONDS, "days") else None
+    given = options.time_format if options.time_format in (*clock.UNIX_UNITS, "days") else None
     if not given and all(re.fullmatch(_DATE_IN_DIGITS, cell) for cell in column.sample):
         written = "%Y%m%d%H%M%S"[: len(column.sample[0]) - 2]
-        return Time(f"epoch_us(try_strptime({column.text}, '{written}'))", _1970)
-    unit = given or _unix_unit(column) or _named_unit(column)
-    if not unit and _is_in_our_era(column, 1, _SPREADSHEET_1970):
+        return Time(f"epoch_us(try_strptime({column.text}, '{written}'))", EPOCH)
+    unit = given or unix_unit(column.numbers) or _named_unit(column)
+    if not unit and clock.are_in_our_era(column.numbers, 1, _SPREADSHEET_1970):
         problem = f"the time {min(column.numbers)} may be a spreadsheet's day number or seconds"
         raise InputError(f"{problem}; give --time-format days or --time-format s")
     number = column.as_double()
     if unit == "days":  # spreadsheets round their fractions: 10:00 may be a hair before ten
-        return Time(_whole(f"round(({number} - {_SPREADSHEET_1970}) * {DAY}, -5)"), _1970)
-    epoch = _1970.replace(tzinfo=UTC) if unit and unit == _unix_unit(column) else None
-    return Time(_whole(f"{number} * {_MICROSECONDS[unit or 's']}"), epoch)
+        return Time(_whole(f"round(({number} - {_SPREADSHEET_1970}) * {DAY}, -5)"), EPOCH)
+    epoch = UTC_EPOCH if unit and unit == unix_unit(column.numbers) else None
+    return Time(_whole(f"{number} * {MICROSECONDS_IN[unit or 's']}"), epoch)
 
 
 def _from_text(column: Column, order: str) -> Time:
@@ -163,8 +152,8 @@ def _from_text(column: Column, order: str) -> Time:
     patterns = re.sub("%([123])", lambda part: "%" + order[int(part[1]) - 1], written).split("\n")
     # A format that fails is slow, so the likelier ones go first.
     has_fraction = bool(re.search(r":\d\d[.,]\d", "".join(column.sample[:1])))
-    clocks = sorted(_CLOCKS, key=lambda clock: ("%n" in clock) != has_fraction)
-    formats = [pattern.replace("%C", clock) for clock in clocks for pattern in patterns]
+    clocks = sorted(_CLOCKS, key=lambda form: ("%n" in form) != has_fraction)
+    formats = [pattern.replace("%C", form) for form in clocks for pattern in patterns]
     formats += [re.sub("[ T]%C", "", p) for p in patterns if re.search("[ T]%C", p)]  # for midnight
     # Given a list of formats, DuckDB lets one row's offset leak into the next. So each has a call.
     tries = []
@@ -174,7 +163,7 @@ def _from_text(column: Column, order: str) -> Time:
     sql = f"coalesce({', '.join([*tries, 'NULL::BIGINT'])})"
     if not re.search("%[Yy3]", written):  # DuckDB puts these in 1900
         return Time(f"({sql} - epoch_us(DATE '1900-01-01'))", None)
-    return Time(sql, _1970.replace(tzinfo=UTC) if re.search("%z|Z|UTC|GMT", written) else _1970)
+    return Time(sql, UTC_EPOCH if re.search("%z|Z|UTC|GMT", written) else EPOCH)
 
 
 def _date_order(columns: list[Column], options: Options) -> str:
