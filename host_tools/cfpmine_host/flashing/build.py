@@ -25,15 +25,7 @@ def compile_module(source: Path, architecture: str, name: str = "cfpmine") -> by
     with tempfile.TemporaryDirectory() as folder:
         compiled = Path(folder, "module.mpy")
         # -O3 leaves out line numbers, which would sit in the board's heap.
-        options = [
-            f"-march={architecture}",
-            "-O3",
-            "-s",
-            name,
-            "-o",
-            compiled,
-            source,
-        ]
+        options = [f"-march={architecture}", "-O3", "-s", name, "-o", compiled, source]
         with mpy_cross.run(*options, stderr=subprocess.PIPE, text=True) as compiler:
             _, complaint = compiler.communicate()
         if compiler.returncode:

@@ -181,9 +181,10 @@ def _copy_numbers(modules: dict[str, ast.Module]) -> None:
             match statement:
                 case ast.ImportFrom(module, [ast.alias(name, None)]) if (module, name) in numbers:
                     at = tree.body.index(statement)
-                    tree.body[at : at + 1] = [deepcopy(numbers[module, name])] * (
-                        name not in copied
-                    )
+                    if name in copied:
+                        del tree.body[at]
+                    else:
+                        tree.body[at] = deepcopy(numbers[module, name])
                     copied.add(name)
 
 

@@ -79,12 +79,8 @@ def start_firmware(repl: SerialTransport, timeout: float) -> None:
     deadline = time.monotonic() + _BOOT_TIMEOUTS * timeout
     while _STARTED not in said:
         if _PROMPT in said or time.monotonic() > deadline:
-            words = said.decode(errors="replace").splitlines()
-            raise DeviceError(
-                "\n  ".join(
-                    ["the firmware is installed but did not start:", *map(printable, words)]
-                )
-            )
+            lines = map(printable, said.decode(errors="replace").splitlines())
+            raise DeviceError("\n  ".join(["the firmware is installed but did not start:", *lines]))
         said += repl.read_until(1, b"\n", timeout_overall=timeout)
 
 

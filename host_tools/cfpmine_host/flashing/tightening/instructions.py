@@ -17,6 +17,7 @@ CONDITIONS = ("eq", "ne", "hs", "lo", "mi", "pl", "vs", "vc", "hi", "ls", "ge", 
 COMMUTATIVE = ("add", "mul", "and", "or", "xor")
 # The calling convention fixes the places that these read and write.
 CONVENTIONAL = ("enter", "call", "return")
+TIED_TO_PLACES = (*CONVENTIONAL, "push", "pop")  # No rule may give these other places.
 
 
 class UnknownForm(ValueError):

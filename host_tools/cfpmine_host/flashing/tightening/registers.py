@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from .flow import label_indexes, live_after, successors
-from .instructions import CONVENTIONAL, Code, Instruction, Machine
+from .instructions import TIED_TO_PLACES, Code, Instruction, Machine
 
 _TURNS_OF_A_LOOP = 4  # a guess, for ranking only
 
@@ -38,7 +38,7 @@ def reassign(code: Code, machine: Machine, *, slots: bool) -> Code:
         weights = _weights(code)
         webs.sort(key=lambda web: -sum(weights[index] for index in web.readers | web.writers))
     for web in webs:
-        if any(code[i].op in (*CONVENTIONAL, "push", "pop") for i in web.readers | web.writers):
+        if any(code[i].op in TIED_TO_PLACES for i in web.readers | web.writers):
             continue
         busy.get(web.place, set()).difference_update(web.span)
         choices = {r: web.moved(code, r) for r in registers if busy[r].isdisjoint(web.span)}

@@ -15,12 +15,8 @@ _BY_NUMBER: tuple[Operand | None, ...] = (
 )
 _TESTS = {"eq": "000", "ne": "001", "lt": "100", "ge": "101", "lo": "110", "hs": "111"}
 _WITH_CONSTANT = {"add": "000", "set_lo": "011", "xor": "100", "or": "110", "and": "111"}
-_OF_REGISTERS = {
-    **_WITH_CONSTANT,
-    **{"lsl": "001", "set_lt": "010", "lsr": "101"},
-}
-_WORDS = range(0, 2048, 4)
-_WORD_ORDER = (3, 2, 1, 0, 4)
+_OF_REGISTERS = {**_WITH_CONSTANT, "lsl": "001", "set_lt": "010", "lsr": "101"}
+_WORD_OFFSET = range(0, 2048, 4), 0, (3, 2, 1, 0, 4)  # a form's constants, first and order
 
 # Where a form is two instructions, the second is on the left.
 _RETURN = "10000000 10000010 "
@@ -37,9 +33,10 @@ _FORMS = (
     Form("enter", "", "i", "000 i 00010 iiiii 01", *around(6)),
     # We call through x15, so that x8, which viper uses for it, is free for a variable.
     *(
-        Shorter("call", "", "ia", f"1001 {x:05b} 0000010 010 iii aaa ii {x - 8:03b} 00", *rest)
+        Shorter(
+            "call", "", "ia", f"1001 {x:05b} 0000010 010 iii aaa ii {x - 8:03b} 00", *_WORD_OFFSET
+        )
         for x in (15, 8)
-        for rest in [(_WORDS, 0, _WORD_ORDER)]
     ),
     Form("call", "", "ia", "1001 10000 0000010 iiiiiiiiiiii aaaaa 010 10000 0000011"),
     Shorter("slot_address", "d", "i", "000 iiiiiiii ddd 00", order=(3, 2, 7, 6, 5, 4, 0, 1)),
@@ -55,11 +52,11 @@ _FORMS = (
     Form("load8", "d", "ai", "iiiiiiiiiiii aaaaa 100 ddddd 0000011", *around(12)),
     Form("load16", "d", "ai", "iiiiiiiiiiii aaaaa 101 ddddd 0000011", *around(12)),
     Form("load32", "d", "ai", "iiiiiiiiiiii aaaaa 010 ddddd 0000011", *around(12)),
-    Shorter("load32", "d", "ai", "010 iii aaa ii ddd 00", _WORDS, 0, _WORD_ORDER),
+    Shorter("load32", "d", "ai", "010 iii aaa ii ddd 00", *_WORD_OFFSET),
     Form("store8", "", "aic", "iiiiiii ccccc aaaaa 000 iiiii 0100011", *around(12)),
     Form("store16", "", "aic", "iiiiiii ccccc aaaaa 001 iiiii 0100011", *around(12)),
     Form("store32", "", "aic", "iiiiiii ccccc aaaaa 010 iiiii 0100011", *around(12)),
-    Shorter("store32", "", "aic", "110 iii aaa ii ccc 00", _WORDS, 0, _WORD_ORDER),
+    Shorter("store32", "", "aic", "110 iii aaa ii ccc 00", *_WORD_OFFSET),
     *(
         Form(op, "d", "ai", f"iiiiiiiiiiii aaaaa {code} ddddd 0010011", *around(12))
         for op, code in _WITH_CONSTANT.items()

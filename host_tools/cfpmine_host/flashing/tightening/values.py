@@ -3,10 +3,9 @@
 from itertools import count
 
 from .flow import live_after
-from .instructions import COMMUTATIVE, CONVENTIONAL, Code, Instruction, Machine, Operand, move
+from .instructions import COMMUTATIVE, TIED_TO_PLACES, Code, Instruction, Machine, Operand, move
 
 _UNCHANGED_BY_ZERO = ("add", "sub", "or", "xor", "lsl", "lsr", "asr")
-_TIED_TO_PLACES = (*CONVENTIONAL, "push", "pop")
 
 
 def propagate(code: Code, machine: Machine) -> Code:
@@ -18,7 +17,7 @@ def propagate(code: Code, machine: Machine) -> Code:
         if instruction.op == "label":
             values.clear()
         for place in instruction.operands:
-            if isinstance(place, str) and instruction.op not in _TIED_TO_PLACES:
+            if isinstance(place, str) and instruction.op not in TIED_TO_PLACES:
                 values.setdefault(place, next(unknowns))
         value = next(unknowns)
         if instruction.op == "mov":
@@ -26,7 +25,7 @@ def propagate(code: Code, machine: Machine) -> Code:
             value = source if isinstance(source, int) else values[source]
             if values.get(instruction.to) == value:
                 continue
-        if instruction.op not in _TIED_TO_PLACES:
+        if instruction.op not in TIED_TO_PLACES:
             for place in reversed(instruction.operands):
                 if isinstance(place, str):
                     instruction = _best_source(instruction, place, values, machine)
