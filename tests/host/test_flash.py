@@ -84,6 +84,8 @@ def test_a_new_board_is_a_folder_and_no_code(cfpmine, tmp_path):
         (["--board", "pico", "--set", "window=5\n!reset"], 2, "is not KEY=VALUE"),
         (["--board", "pico", "--levels-from", "absent.csv"], 2, "absent.csv"),
         (["--board", "pico", "--levels-from", "names.txt"], 2, "no readings"),
+        (["--board", "pico", "--step", "5m"], 2, "--set step=5m"),
+        (["--board", "pico", "--recent", "5"], 2, "needs a --baseline"),
         (["--board", "pico", "--mip", "out"], 2, "no option but --board"),
         (["--board", "pico"], 3, "does not exist. Plug the board in"),
     ],
@@ -95,6 +97,12 @@ def test_a_mistake_is_met_with_advice(cfpmine, tmp_path, words, status, advice):
     done = cfpmine("flash", *words, "--port", tmp_path / "no-port", cwd=tmp_path)
     assert done.returncode == status
     assert advice in done.stderr and "Traceback" not in done.stderr
+
+
+def test_a_baseline_may_come_on_standard_input(cfpmine, tmp_path):
+    words = ["--board", "pico", "--baseline", "-", "--port", tmp_path / "no-port"]
+    done = cfpmine("flash", *words, stdin="door lamp\nlamp\n" * 100)
+    assert "the baseline is 200 transactions" in done.stderr
 
 
 def test_a_busy_port_says_what_to_close(cfpmine, silent_port):

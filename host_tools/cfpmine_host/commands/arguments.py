@@ -136,10 +136,6 @@ def data_of(arguments: Namespace) -> str | list[str]:
     return files[0] if len(files) == 1 else files
 
 
-def timeout_of(arguments: Namespace) -> float:
-    return float(parsed(vars(arguments), "timeout")["timeout"])
-
-
 def presentation_of(arguments: Namespace, each: bool) -> Presentation:
     return Presentation(
         format=arguments.format,

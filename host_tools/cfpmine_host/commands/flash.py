@@ -67,10 +67,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    board, timeout = load_board(arguments.board), shared.timeout_of(arguments)
+    board, mining = load_board(arguments.board), Mining.of(vars(arguments))
     log = arguments.levels_from or arguments.baseline
-    if arguments.recent and not arguments.baseline:
-        raise InputError("--recent needs a --baseline to be held against")
     if arguments.mip:
         if arguments.port or arguments.set or log or arguments.replace_main:
             raise InputError("--mip only writes a folder, so it goes with no option but --board")
@@ -79,8 +77,14 @@ def run(arguments: argparse.Namespace) -> int:
         print(f"Install it with: mpremote mip install {shlex.quote(package.as_posix())}")
         return 0
     changes = _without_units(dict(arguments.set))
-    levels, files = _from_log(log, arguments) if log else ([], {})
-    port = arguments.port or find_port(board)
+    options = reading_options.options_of(arguments)
+    if not log and options != reading.Options():
+        raise InputError(
+            "options such as --level and --step say how to read the log of --levels-from or "
+            "--baseline; give a board's own settings with --set, such as --set step=5m"
+        )
+    levels, files = _from_log(log, options, mining) if log else ([], {})
+    port, timeout = mining.port or find_port(board), mining.timeout
     _flash(board, port, timeout, arguments.replace_main, files)
     # One line for all of --set, as its values may only suit each other; a log can have more
     # levels than a line holds.
@@ -119,15 +123,16 @@ def _check_mip_folder(folder: Path) -> None:
         raise InputError(f"--mip would overwrite {description}, which is not cfpmine's")
 
 
-def _from_log(log: str, arguments: argparse.Namespace) -> tuple[list[str], dict[str, bytes]]:
+def _from_log(
+    log: str, options: reading.Options, mining: Mining
+) -> tuple[list[str], dict[str, bytes]]:
     """The lines of settings that read such a log, and the files that go with them."""
-    options, files = reading_options.options_of(arguments), {}
-    if arguments.baseline:
-        recent = Mining.of(vars(arguments)).recent
-        baseline = learn_baseline(Path(log), options, recent)
+    files = {}
+    if mining.baseline:
+        baseline = learn_baseline(log, options, mining.recent)
         _tell(f"Note: {baseline.note}.")
         settings, files = baseline.settings, {PATH_ON_BOARD: baseline.file}
-    elif not (settings := dict(reading.sensor_settings(log, options))):
+    elif not (settings := reading.sensor_settings(log, options)):
         raise InputError(f"{log} holds no readings to fit levels to")
     words = " ".join(f"{key}={value}" for key, value in settings.items())
     lines = textwrap.wrap(words, _COMMAND_WIDTH, break_long_words=False, break_on_hyphens=False)
