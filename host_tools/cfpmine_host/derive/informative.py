@@ -132,8 +132,9 @@ def _joined(
 def _by_news(rules: list[tuple[Rule, dict[str, float]]]) -> Iterator[Rule]:
     """Next comes the rule that tells most about its consequent's items that no earlier one has.
 
-    Each has what it tells of those items. That is shared among the items of its antecedent, so a
-    short rule is preferred, and it counts as told of them too, so the converse comes late.
+    Each rule comes with the information that it gives about each of those items. A rule's worth is
+    divided by the size of its antecedent, so that a short one is preferred. Once a rule is chosen,
+    its antecedent's items count as explained too, so that its converse comes late.
     """
     known: dict[str, float] = defaultdict(float)
 
@@ -150,8 +151,7 @@ def _by_news(rules: list[tuple[Rule, dict[str, float]]]) -> Iterator[Rule]:
             heappush(entries, now)
             continue
         rule, told = rules[now[-1]]
-        for item, information in (
-            dict.fromkeys(rule.antecedent, max(told.values())) | told
-        ).items():
+        of_antecedent = dict.fromkeys(rule.antecedent, max(told.values()))
+        for item, information in (of_antecedent | told).items():
             known[item] = max(known[item], information)
         yield rule

@@ -1,6 +1,5 @@
 """Publish for a board that has no network of its own."""
 
-import io
 import re
 import socket
 import threading
@@ -14,7 +13,7 @@ from cfpmine_host.errors import CommandError, DeviceError
 from cfpmine_host.following import RETRY_SECONDS, Polls, for_people
 from cfpmine_host.mqtt import Broker, topics
 from cfpmine_host.mqtt.connection import Connection
-from cfpmine_host.output.formats import JsonLines
+from cfpmine_host.output.formats import as_json_lines
 from cfpmine_host.output.table import best_first
 from cfpmine_host.output.words import counted
 from cfpmine_host.protocol import Message, Notice, Report, Status
@@ -96,7 +95,8 @@ class _Bridge:
                     told = ""
                     return self._publish(connection)
             except CommandError as error:
-                if told != (told := str(error)):
+                if str(error) != told:  # A fault that persists is told once.
+                    told = str(error)
                     self._note({"type": "error", "error": "mqtt", "message": told})
                 if self._is_closing:
                     return
@@ -128,6 +128,6 @@ def _default_name(port: str) -> str:
 
 
 def _report_payload(report: Report) -> bytes:
-    JsonLines(text := io.StringIO()).write(replace(report, itemsets=best_first(report)))
-    _, *itemsets, _ = text.getvalue().encode().splitlines(keepends=True)
+    lines = as_json_lines(replace(report, itemsets=best_first(report)))
+    _, *itemsets, _ = lines.splitlines(keepends=True)
     return topics.report_payload(report.header(), b"".join(itemsets))

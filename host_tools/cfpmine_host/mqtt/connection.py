@@ -61,7 +61,7 @@ class Connection:
             link.close()
 
     def _note_verdict(
-        self, _: Client, __: object, ___: object, code: ReasonCode, *____: object
+        self, client: Client, data: object, flags: object, code: ReasonCode, *_: object
     ) -> None:
         self._verdict = code
 

@@ -1,6 +1,5 @@
 """The files that we write. None is left half written, and none replaces a file of the user's."""
 
-import io
 import os
 import shutil
 import sys
@@ -10,7 +9,7 @@ from pathlib import Path
 
 from cfpmine_host.capture import is_capture
 from cfpmine_host.errors import DeviceError, InputError
-from cfpmine_host.output.formats import JsonLines
+from cfpmine_host.output.formats import as_json_lines
 from cfpmine_host.protocol import Message
 
 _PAGE_MARK = " · cfpmine</title>".encode()
@@ -60,16 +59,12 @@ def recording(path: Path) -> Iterator[Callable[[Message], None]]:
                 file.truncate(size)
             raise _write_error(path, error) from error
 
-    def record(message: Message) -> None:
-        JsonLines(text := io.StringIO()).write(message)
-        append(text.getvalue().encode())
-
     with file:
         with suppress(OSError):  # an empty file has no last byte
             file.seek(-1, os.SEEK_END)
             if file.read(1) != b"\n":  # a power cut tore the last line
                 append(b"\n")
-        yield record
+        yield lambda message: append(as_json_lines(message))
 
 
 def _is_page(path: Path) -> bool:

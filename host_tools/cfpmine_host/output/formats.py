@@ -1,6 +1,7 @@
 """The formats of an answer. The table shows the best rows; the others list them all."""
 
 import csv
+import io
 import json
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -79,12 +80,6 @@ class JsonLines(Printer):
     def __init__(self, file: TextIO) -> None:
         self._file = file
 
-    def write(self, message: Message) -> None:
-        if isinstance(message, Report):
-            self.itemsets(message)
-        else:
-            self.notice(message)
-
     def itemsets(self, report: Report) -> None:
         """The firmware's own lines go out as they came, unless a name in them needs escaping."""
         itemsets = report.itemsets
@@ -115,6 +110,15 @@ class JsonLines(Printer):
 
     def _object(self, fields: Mapping[str, object]) -> None:
         self._file.write(json.dumps(fields, separators=(",", ":")) + "\n")
+
+
+def as_json_lines(message: Message) -> bytes:
+    printer = JsonLines(text := io.StringIO())
+    if isinstance(message, Report):
+        printer.itemsets(message)
+    else:
+        printer.notice(message)
+    return text.getvalue().encode()
 
 
 _json_string = lru_cache(words.NAMES_CACHED)(json.dumps)
@@ -204,9 +208,11 @@ class Spmf(Printer):
 
 def _tags(row: "Itemset | Rule", measures: Iterable[str], exact: bool) -> str:
     return " ".join(
-        f"#{_SPMF_TAGS[name]}{bound.upper()}: {getattr(row, name + bound):.5f}".rstrip("0").rstrip(
-            "."
-        )
+        f"#{_SPMF_TAGS[name]}{bound.upper()}: {_trimmed(getattr(row, name + bound))}"
         for name in measures
         for bound in ([""] if exact else ["", "_max"])
     )
+
+
+def _trimmed(number: float) -> str:
+    return f"{number:.5f}".rstrip("0").rstrip(".")

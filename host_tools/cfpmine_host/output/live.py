@@ -60,10 +60,7 @@ class LiveView:
         yield below
 
     def _head(self) -> list[Text | Table]:
-        state = ("not connected", "bold red") if self.link_error else ("connected", "green")
-        head: list[Text | Table] = [
-            Text.assemble(("cfpmine", "bold"), f"  {words.printable(self._port)}  ", state)
-        ]
+        head: list[Text | Table] = [styled.link_state(self._port, self.link_error)]
         if self.link_error:
             head.append(Text(words.printable(self.link_error), "dim"))
         if self._status:

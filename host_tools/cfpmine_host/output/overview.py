@@ -5,7 +5,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from cfpmine_host.mqtt.fleet import Fleet, Member
-from cfpmine_host.output import words
+from cfpmine_host.output import styled, words
 
 _LINES_AROUND = 8  # above and below the rows
 
@@ -16,8 +16,7 @@ class Overview:
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         fleet = self._fleet
-        state = ("not connected", "bold red") if fleet.link_error else ("connected", "green")
-        yield Text.assemble(("cfpmine", "bold"), f"  {fleet.broker}  ", state)
+        yield styled.link_state(str(fleet.broker), fleet.link_error)
         yield _line(words.printable(fleet.link_error), "dim")
         boards = sorted(fleet.boards.items(), key=lambda each: _urgency(*each))
         yield _line(_totals([board for _, board in boards]), "bold")

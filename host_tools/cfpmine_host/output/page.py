@@ -2,7 +2,7 @@
 
 import textwrap
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -75,7 +75,7 @@ class Page:
             watched=watched,
             lanes=_lanes(history.episodes.latest, time),
             rules=rules,
-            readings=_readings(answer),
+            readings=list(words.levels_by_reading(answer).items()),
         )
         check_page_path(self.path)  # a run may be long, and the name may have been taken since
         write_whole(self.path, text.encode())
@@ -125,12 +125,3 @@ def _parted(names: Iterable[str]) -> list[tuple[str, str]]:
     return sorted(
         ((key, value) if key and value else (name, "") for name, key, _, value in parts), key=order
     )
-
-
-def _readings(report: Report) -> list[tuple[str, Sequence[tuple[str, str]]]]:
-    """Each reading with its levels, lowest first, and what they mean."""
-    found = defaultdict(list)
-    for name, meaning in report.levels.items():
-        reading, _, level = name.rpartition("=")
-        found[reading].append((level, meaning))
-    return list(found.items())

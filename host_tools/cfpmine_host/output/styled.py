@@ -34,6 +34,12 @@ def print_alert(message: Alert) -> None:
     Console().print(alert(message), soft_wrap=True)
 
 
+def link_state(place: str, link_error: str) -> Text:
+    """The first line of a live view."""
+    state = ("not connected", "bold red") if link_error else ("connected", "green")
+    return Text.assemble(("cfpmine", "bold"), f"  {words.printable(place)}  ", state)
+
+
 def heading(table: Table) -> Text:
     title, promise = table.heading()
     text = Text.assemble(title, (promise, "green" if words.sound(table.report) else "yellow"))

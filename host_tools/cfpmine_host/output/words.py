@@ -174,17 +174,18 @@ def if_empty(report: Report) -> str:
     """What to try after an empty answer. It names only thresholds that can go lower."""
     if report.absent:
         return f"No such item: {listed(report.absent)}."
+    if not report.span:
+        return ""
     thresholds = {
         "--support": report.min_count > 1,
         "--confidence": report.min_confidence,
         "--lift": report.min_lift,
         "--min-size": report.min_size > 1,
     }
-    options = " or ".join(option for option, raised in thresholds.items() if raised)
-    if not report.span:
+    if options := " or ".join(option for option, raised in thresholds.items() if raised):
+        return f"A lower {options} may find some."
+    if not report.summary:
         return ""
-    if options or not report.summary:
-        return f"A lower {options} may find some." if options else ""
     if too_few(report):
         return "They are too few to tell a pattern from chance; --top 20 lists the most frequent."
     return (
@@ -194,14 +195,24 @@ def if_empty(report: Report) -> str:
     )
 
 
+def levels_by_reading(report: Report) -> dict[str, list[tuple[str, str]]]:
+    """Each reading's levels, lowest first, with what they mean."""
+    found: dict[str, list[tuple[str, str]]] = {}
+    for name, meaning in report.levels.items():
+        reading, _, level = name.rpartition("=")
+        found.setdefault(reading, []).append((level, meaning))
+    return found
+
+
 def legend(report: Report, names: Container[str]) -> list[str]:
     """What the levels among `names` stand for, in a line for each reading."""
-    lines: dict[str, list[str]] = {}
-    for name, meaning in report.levels.items():
-        if name in names:
-            reading, _, level = name.rpartition("=")
-            lines.setdefault(reading, []).append(f"{level} is {meaning}")
-    return [printable(f"{reading}: {'; '.join(levels)}") for reading, levels in lines.items()]
+    lines = []
+    for reading, levels in levels_by_reading(report).items():
+        if told := [
+            f"{level} is {text}" for level, text in levels if f"{reading}={level}" in names
+        ]:
+            lines.append(printable(f"{reading}: {'; '.join(told)}"))
+    return lines
 
 
 def when(notice: Alert | Event, after: datetime | None = None) -> str:

@@ -10,8 +10,7 @@ from typing import Any
 
 from cfpmine_host.errors import VerificationError
 from cfpmine_host.verifier.difference import shown
-
-Stream = Callable[[], Iterable[Iterable[str]]]
+from cfpmine_host.verifier.stream import Stream
 
 _LONGEST_RECENT = 10_000
 _ROUNDING = 0.51e-4
