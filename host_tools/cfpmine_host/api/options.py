@@ -9,6 +9,7 @@ from cfpmine_host.bundle import defaults
 from cfpmine_host.device import TIMEOUT
 from cfpmine_host.errors import InputError
 from cfpmine_host.reading import Data
+from cfpmine_host.reading.options import flag
 
 ALGORITHMS = defaults.ALGORITHMS
 SUPPORT = "5%"
@@ -138,7 +139,3 @@ def parsed(given: Given, *names: str) -> dict[str, Any]:
             except InputError as error:
                 raise InputError(f"{flag(name)}: {error}") from None
     return found
-
-
-def flag(name: str) -> str:
-    return "--" + name.replace("_", "-")

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from cfpmine_host import reading
 from cfpmine_host.api.itemsets import open_data
 from cfpmine_host.api.names import absent_names
-from cfpmine_host.api.options import SUPPORT, ItemsetQuery, Mining, RuleQuery, flag
+from cfpmine_host.api.options import SUPPORT, ItemsetQuery, Mining, RuleQuery
 from cfpmine_host.api.run import Run
 from cfpmine_host.capture import is_capture, read_plausible
 from cfpmine_host.derive.informative import FEW, informative_rules
@@ -20,6 +20,7 @@ from cfpmine_host.derive.rules import Rule, find_rules, rule_basis, sorted_by
 from cfpmine_host.errors import InputError, TooMany
 from cfpmine_host.observer import Observer
 from cfpmine_host.protocol import Message, Notice, Report
+from cfpmine_host.reading.options import flag
 
 _FALLBACK_TOP = 10_000  # itemsets, which give about as many rules as the usual limit allows
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from rich.console import RenderableType
 from rich.live import Live
 
-from cfpmine_host.api.options import TOP, ItemsetQuery, Mining, flag, parsed
+from cfpmine_host.api.options import TOP, ItemsetQuery, Mining, parsed
 from cfpmine_host.commands import arguments as shared
 from cfpmine_host.errors import InputError
 from cfpmine_host.following import Polls, Questions, follow, for_people
@@ -19,6 +19,7 @@ from cfpmine_host.output.live import LiveView
 from cfpmine_host.output.notes import tell
 from cfpmine_host.output.page import Page
 from cfpmine_host.protocol import Message, Question
+from cfpmine_host.reading.options import flag
 
 _OF_A_QUESTION = ("summary", "top", "min_size", "containing", "support", "exact", "approximate")
 

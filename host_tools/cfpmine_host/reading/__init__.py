@@ -1,8 +1,15 @@
 """Turns the data that users have into the wire lines that the firmware reads.
 
-`files` makes text of any input, and `kinds` tells what the text is. Plain `lines` go as they are.
-A `sheet` of cells is a basket file, or a `table` in DuckDB, whose `columns` get `roles` and `times`
-and become `transactions`. Whatever is slow to import is imported only by a file that needs it.
+files, formats    any input as text, a block of lines at a time
+kinds, prints     what that text is
+lines, captures   plain lines, and what a sketch printed, whose `stamps` give its steps
+sheet, cells      rows of separated cells, which are `baskets` or else a `table` in DuckDB
+columns, roles    what each column of a table holds, and what it is for
+items, times      SQL for a row's items, with their `levels`, and for its time
+transactions      a line for each row; or by `merging` rows, for each group or each of the `steps`
+source            the result
+
+Whatever is slow to import is imported only by a file that needs it.
 """
 
 import os
@@ -17,7 +24,7 @@ from cfpmine_host.reading.files import File, open_file
 from cfpmine_host.reading.kinds import find_kind
 from cfpmine_host.reading.levels import Fit, given_or_thirds
 from cfpmine_host.reading.options import Options, parse_duration
-from cfpmine_host.reading.prints import is_capture
+from cfpmine_host.reading.prints import is_raw_capture
 from cfpmine_host.reading.source import Source
 from cfpmine_host.reading.text import as_words
 
@@ -79,7 +86,7 @@ def _read(data: Any, options: Options, source: Source, live: bool) -> File:
         return needs_no_sample and find_kind(opening, options, []) in kinds
 
     files = [open_file(path, options.encoding, source.scratch, can_stream) for path in paths]
-    if not all(is_capture(file, options) for file in files):
+    if not all(is_raw_capture(file, options) for file in files):
         files = [formats.as_text(file, source) for file in files]
     return _wire_lines(files, options, source)
 
@@ -92,7 +99,7 @@ def _wire_lines(files: list[File], options: Options, source: Source) -> File:
     if source.kind == "lines":
         return captures.read_lines(files, options, source)
     if source.kind == "readings":
-        return captures.read_capture(files, options, source)
+        return captures.read_raw_capture(files, options, source)
     if source.kind == "table":
         from cfpmine_host.reading.transactions import read_tables
 

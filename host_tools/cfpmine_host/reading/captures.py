@@ -51,7 +51,7 @@ def read_lines(files: list[File], options: Options, source: Source) -> File:
     return _kept(file, translator.lines(_blocks([file])), translator, source)
 
 
-def read_capture(files: list[File], options: Options, source: Source) -> File:
+def read_raw_capture(files: list[File], options: Options, source: Source) -> File:
     """What a sketch printed, as a board reads it under input=readings."""
     sensors = source.sensors
     sensors.input = "readings"

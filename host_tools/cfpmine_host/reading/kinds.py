@@ -7,7 +7,7 @@ from cfpmine_host.errors import InputError
 from cfpmine_host.reading.cells import SWITCH_WORDS, is_blank, is_value, time_pattern
 from cfpmine_host.reading.files import File
 from cfpmine_host.reading.options import Options
-from cfpmine_host.reading.prints import is_capture
+from cfpmine_host.reading.prints import is_raw_capture
 from cfpmine_host.reading.sheet import Row, Sheet, extent, most_have
 from cfpmine_host.reading.text import listed
 
@@ -20,7 +20,7 @@ _HINT_OF_CELLS = rb"[\t,;|]|[ \n]-?\d+[-.:/]\d| (?i:off|false)\b|\A\D*\n[\d \n]+
 
 def find_kind(file: File, options: Options, notes: list[str]) -> str:
     """Any table is valid wire lines too, so a file is lines unless named or shown otherwise."""
-    if is_capture(file, options):
+    if is_raw_capture(file, options):
         return "readings"
     choices = (options.columns, options.ignore, options.where, options.text, options.names)
     if options.kind or any((*choices, options.group, options.step, options.time, file.has_header)):

@@ -22,6 +22,11 @@ OPTIONS_OF = {
 _LONGEST_STEP = timedelta(days=10_000)
 
 
+def flag(name: str) -> str:
+    """The command's option for a field or a keyword."""
+    return "--" + name.replace("_", "-")
+
+
 def parse_duration(text: str | timedelta) -> timedelta:
     """A length of time such as `30s`, `5m` or `24h`. A bare number is seconds."""
     if isinstance(text, timedelta):
@@ -65,7 +70,7 @@ class Options:
                 object.__setattr__(self, field.name, (value,))
         for name, choices in CHOICES.items():
             if getattr(self, name) not in (None, *choices):
-                raise InputError(f"--{name.replace('_', '-')} is one of {', '.join(choices)}")
+                raise InputError(f"{flag(name)} is one of {', '.join(choices)}")
         if self.separator and not re.fullmatch(r'[^"\r\n]|tab|\\t|space', self.separator):
             raise InputError("--separator is one character, such as ';', or the word tab or space")
         if (self.group and self.step) or (self.end and self.duration):
@@ -108,7 +113,7 @@ class Options:
         """Refuse an option that would do nothing, since its user expects otherwise."""
         usable = ("kind", "encoding", *OPTIONS_OF.get(kind, ()))
         for field in fields(self):
-            option, given = "--" + field.name.replace("_", "-"), getattr(self, field.name)
+            option, given = flag(field.name), getattr(self, field.name)
             if given and kind != "table" and field.name not in usable:
                 raise InputError(f"{option} has no meaning in data read as {kind}; see --kind")
             if given and field.name in ("end", "duration", "trim") and not self.step:

@@ -14,7 +14,7 @@ _NUMBERS = rb"((-?\d+(\.\d+)?|nan|ovf)(, ?|\t| |$))+"
 _OTHER_SUFFIXES = (".csv", ".tsv", ".tab", ".json", ".jsonl", ".ndjson")
 
 
-def is_capture(file: File, options: Options) -> bool:
+def is_raw_capture(file: File, options: Options) -> bool:
     """Whether most lines are as a sketch prints them, and no name or option says otherwise."""
     usable = ("encoding", *OPTIONS_OF["readings"])
     if options.kind or any(value for name, value in vars(options).items() if name not in usable):

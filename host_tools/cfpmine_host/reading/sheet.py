@@ -86,17 +86,16 @@ class Sheet:
         rows = [row for _, row in self.head]
         later = rows[len(rows) // 2 :]
         is_datum = next((mark for mark in _MARKS if most_have(mark, later)), None)
-        if self._options.names and not self.file.has_header:
-            if not is_datum or self._options.skip is not None:
-                return None
-        if self.file.has_header or self._options.skip is not None:
-            at = 0 if rows else None
-        else:
-            at = _fullest(_above_data(rows, is_datum) if is_datum else rows[:40], bool(is_datum))
+        is_placed = self.file.has_header or self._options.skip is not None
+        if self._options.names and not self.file.has_header and (is_placed or not is_datum):
+            return None
+        certain = is_datum is not None
+        candidates = _above_data(rows, is_datum) if is_datum else rows[:40]
+        at = 0 if is_placed and rows else _fullest(candidates, certain)
         if at is None:
             return None
-        last = at + bool(is_datum and not self.file.has_header and _is_units(rows[at + 1 : at + 3]))
-        return Header(rows[at], self.head[at][0], self.head[last][0], certain=bool(is_datum))
+        has_units = certain and not self.file.has_header and _is_units(rows[at + 1 : at + 3])
+        return Header(rows[at], self.head[at][0], self.head[at + has_units][0], certain)
 
     @cached_property
     def body(self) -> list[Row]:
@@ -170,4 +169,6 @@ def _likeliest_separator(lines: list[str]) -> str:
     best = max("\t;|,", key=score)  # the rarer inside cells wins a tie
     spaced = [line.split() for line in below if len(line.split()) > 1]
     by_spaces = len(spaced) * 2 > len(below) and any(most_have(mark, spaced) for mark in _MARKS)
-    return " " if by_spaces and score(best) <= len(below) else best if score(best) else ","
+    if by_spaces and score(best) <= len(below):
+        return " "
+    return best if score(best) else ","

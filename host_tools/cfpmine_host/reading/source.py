@@ -116,14 +116,20 @@ class Source:
         return names
 
     def take(self, file: File) -> None:
+        """These are the wire lines. Unless they are live, they are counted now."""
         self._file, self.live = file, file.live
-        for _ in () if self.live else self._counted():
-            pass
+        if not self.live:
+            for _ in self._counted():
+                pass
+        self._note_near_twins()
+
+    def _note_near_twins(self) -> None:
+        """Names such as `Eco` and `eco` are probably meant to be one."""
         seen: dict[str, str] = {}
         for spelling in self._wire_names:
             if (twin := seen.setdefault(folded(spelling).rstrip("."), spelling)) != spelling:
                 self.notes.append(f"{quoted(twin)} and {quoted(spelling)} are different items")
-                break
+                return
 
     def _counted(self) -> Iterator[bytes]:
         for block in lines.tidy_blocks(self._file):

@@ -66,17 +66,16 @@ def _span(table: Table, roles: Roles, options: Options, source: Source) -> tuple
     (start, source.epoch), *end = read_span(columns, options)
     names = listed(column.name for column in columns) + ("" if source.epoch else " (no date)")
     source.notes.append(f"rows are merged into steps of {options.step} by {names}")
-    if not source.epoch:  # sorting would mix two days, or two runs of a stopwatch
+    if not source.epoch:  # Sorting would mix two days, or two runs of a stopwatch.
         least, most = table.changes(start)
-        if (least < 0 < most and _are_samples(roles)) or (
-            least < -DAY / 2 and is_clock(columns[0])
-        ):
+        is_shuffled = least < 0 < most and _are_samples(roles)
+        passes_midnight = least < -DAY / 2 and is_clock(columns[0])
+        if is_shuffled or passes_midnight:
             advice = "add a column of dates, or sort the rows if they are of one day or run"
             raise InputError(f"the time in {names} starts again; {advice}")
-    stop = end[0].sql if end else None
-    for column in having(roles, Role.DURATION):
-        stop = f"{start} + {read_duration(column)}"
-    return start, stop
+    if durations := having(roles, Role.DURATION):
+        return start, f"{start} + {read_duration(durations[-1])}"
+    return start, end[0].sql if end else None
 
 
 def _check_extent(first: int, latest: int, last: int, source: Source) -> None:

@@ -1,6 +1,6 @@
 """Sheets with named columns, loaded as the text columns c0, c1... of DuckDB's table `cells`."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import count
 from typing import Any
@@ -33,8 +33,11 @@ class Table(Database):
         self.run(f"CREATE TABLE cells ({columns})")
         for sheet, names in zip(sheets, named, strict=True):
             self._load(sheet, names, options, source.scratch)
-        for column, _, _ in options.conditions:
-            self._filter(self.find(column), options)
+        tests = defaultdict(list)
+        for column, value, keep in options.conditions:
+            tests[self.find(column)].append((value, keep))
+        for name in tests:
+            self._filter(name, tests[name])
 
     def find(self, name: str) -> str:
         """The column of that name; letter case, spaces and underscores count only in a tie."""
@@ -147,9 +150,8 @@ class Table(Database):
             _refuse_malformed(sheet, most)
             raise InputError(f"{sheet.file.label}: a quote is out of place") from None
 
-    def _filter(self, name: str, options: Options) -> None:
+    def _filter(self, name: str, tests: list[tuple[str, bool]]) -> None:
         """A row must be one of the column's `=` values, if any, and none of its `!=` values."""
-        tests = [(value, keep) for n, value, keep in options.conditions if self.find(n) == name]
         cell = f"coalesce(c{self.names.index(name)}, '')"
         examples = self.run(f"SELECT DISTINCT {cell} FROM cells ORDER BY 1 LIMIT 6")
         for keep in {keep for _, keep in tests}:

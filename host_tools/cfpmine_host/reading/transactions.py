@@ -18,6 +18,8 @@ from cfpmine_host.reading.steps import by_step
 from cfpmine_host.reading.table import Table
 from cfpmine_host.reading.times import find_span, read_span
 
+_UNTIMED = "NULL::BIGINT", ""
+
 
 def read_tables(files: list[File], options: Options, source: Source) -> Iterator[bytes]:
     """Each kind of transaction is queries for the wire lines and their times, in order."""
@@ -31,7 +33,8 @@ def read_tables(files: list[File], options: Options, source: Source) -> Iterator
     if options.step:
         queries: Iterable[str] = by_step(table, roles, items, options, source)
     else:
-        time, order = _optional_time(roles, options, source)
+        _refuse_totals(roles)
+        time, order = _time_and_order(roles, options, source)
         queries = [f"SELECT {items.line}, {time} FROM cells {order}"]
         if options.group:
             groups = _groups(table, roles, items, time)
@@ -58,24 +61,27 @@ def _groups(table: Table, roles: Roles, items: Items, time: str) -> str:
         FROM cells JOIN groups ON key = [{key}]::TEXT"""
 
 
-def _optional_time(roles: Roles, options: Options, source: Source) -> tuple[str, str]:
-    """SQL for each row's time, and for the rows' order. Without steps, rows can do without."""
-    times = having(roles, Role.TIME)
+def _refuse_totals(roles: Roles) -> None:
     for column in having(roles, Role.TIME, Role.ROW_NUMBER):
         if column.numbers or column.time_patterns:
             digit = f"nullif(regexp_matches({column.text}, '[0-9]'), false)"
             column.refuse_unread(digit, "has no digit; delete any row of totals or remarks")
+
+
+def _time_and_order(roles: Roles, options: Options, source: Source) -> tuple[str, str]:
+    """SQL for each row's time, and for the rows' order. Without steps, rows can do without."""
+    if not (columns := having(roles, Role.TIME)):
+        return _UNTIMED
     try:
-        for time, epoch in read_span(find_span(times, options)[:1], options) if times else ():
-            source.epoch, direction = epoch, times[0].table.direction(time)
-            if direction == "ASC":
-                return time, ""
-            # A clock that passes midnight, or a stopwatch that restarts, must not be sorted.
-            if direction or epoch:
-                source.notes.append("the rows are put in order of time, oldest first")
-                return time, f"ORDER BY {time}, rowid {direction}"
+        [(time, source.epoch)] = read_span(find_span(columns, options)[:1], options)
     except InputError as reason:
         if options.time or options.time_format:
             raise
         source.notes.append(f"the rows keep their order and have no times, as {reason}")
-    return "NULL::BIGINT", ""
+        return _UNTIMED
+    if (direction := columns[0].table.direction(time)) == "ASC":
+        return time, ""
+    if not direction and not source.epoch:  # A clock passed midnight, or a stopwatch restarted.
+        return _UNTIMED
+    source.notes.append("the rows are put in order of time, oldest first")
+    return time, f"ORDER BY {time}, rowid {direction}"
