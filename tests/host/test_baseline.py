@@ -42,6 +42,13 @@ def levels_of(readings, *others):
     return [levels.of(Decimal(repr(reading))) for reading in others or readings]
 
 
+@pytest.mark.parametrize("cell", ["", "NaN"])
+def test_a_sensor_that_is_dead_for_the_whole_run_is_an_alert(tmp_path, cell):
+    healthy = log(tmp_path / "healthy.csv", "temp,pump", ((each, 1) for each in noise(1, 500)))
+    run = log(tmp_path / "run.csv", "temp,pump", [(cell, 1)] * 100)
+    assert raised(run, healthy) == [("less", "temp=mid")]
+
+
 def test_a_steady_stream_raises_nothing():
     assert raised(pump_lines(2, 20_000), pump_lines(1, 1000)) == []
 

@@ -15,7 +15,7 @@ MOST_VALUES = 1000
 
 _CELLS_TO_JUDGE = 200
 
-_Facts = tuple[int, int, list[str] | None]  # how many cells are filled, the longest, and a sample
+_Facts = tuple[int, int | None, list[str] | None]  # of the filled cells: count, longest and sample
 
 
 class Column:
@@ -27,7 +27,8 @@ class Column:
         self.words = " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", name)).lower()
         self.decimal_comma = False
         self.parts = [self]  # or the date and the clock time that it joins
-        self.filled, self.longest, some = facts
+        self.filled, longest, some = facts
+        self.longest = longest or 0
         self.sample = self.measured(map(cells.tidy, some or ())) or self.measured(self.values)
 
     def is_blank(self, cell: str) -> bool:
@@ -62,7 +63,7 @@ class Column:
 
     def some_rows(self, most: int) -> str:
         """SQL for a random sample of the table, the same on every run, or all of a short one."""
-        return f"cells WHERE hash(rowid) % {math.ceil(self.filled / most)} = 0"
+        return f"cells WHERE hash(rowid) % {math.ceil(self.filled / most) or 1} = 0"
 
     def refuse(self, cell: str, problem: str) -> None:
         here = f"{self.text} = {self.table.bind(cell)}"
