@@ -121,6 +121,14 @@ def test_readings_in_one_step_give_the_level_of_their_mean(log):
     assert log(on_the_edge, "--step 5m --level temp=0.1,2").rows == rows("temp=low")
 
 
+@pytest.mark.parametrize("typed", ["--step 5m --ignore lot", "--group lot"])
+@pytest.mark.parametrize("nothing", ["", "NaN"])
+def test_merged_rows_with_no_reading_have_no_level(log, typed, nothing):
+    text = "time,lot,temp,door / 10:00,a,30.5,1 / 10:01,a,{0},0 / 10:05,b,{0},1 / 10:10,c,{0},0"
+    found = log(text.format(nothing), f"{typed} --level temp=15,25")
+    assert found.rows == rows("door temp=high / door / -")
+
+
 def test_the_window_is_the_newest_rows_though_they_come_first(cfpmine, tmp_path):
     path = tmp_path / "log.csv"
     lines = (f"2024-03-14 10:0{n},{int(n > 1)},{int(n < 2)}\n" for n in (3, 2, 1, 0))

@@ -25,7 +25,7 @@ def merged(
     names = table.bind([[source.pair(name, level) for level in e.names] for name, e in sensors])
     edges = table.bind([[*map(_just_above, some)] for some in source.levels.values()])
     passed = f"len(list_filter(({edges}::DOUBLE[][])[reading], lambda edge: mean > edge))"
-    level = f"({names}::TEXT[][])[reading][1 + {passed}]"
+    level = f"CASE WHEN mean NOT NULL THEN ({names}::TEXT[][])[reading][1 + {passed}] END"
     # A sort takes all the memory that there is, so it has a statement to itself.
     table.run(f"CREATE TABLE unsorted AS {rows}")
     table.run("CREATE TABLE spans AS FROM unsorted ORDER BY first; DROP TABLE unsorted")
