@@ -22,8 +22,9 @@ class SensorReader(Reader):
         Reader.reset(self)
         self._has_told = False
         block, sensors = self._block, self._limits.sensors
-        table = sensors.table()
-        self._kernels.copy_bytes(block.state.levels_at, 0, len(table), table, block.data)
+        # It is written in place, since a heap that has been used may have no piece for a copy.
+        at = block.state.levels_at
+        sensors.table(data=memoryview(block.data)[at : at + sensors.size])
         if sensors.takes_readings:
             block.state.looks_raw = self._kernels.RAW_EXPLAINED
         sensors.kernels = self._kernels

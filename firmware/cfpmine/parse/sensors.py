@@ -53,11 +53,14 @@ class Sensors:
             for name, edges in self._levels.items()
         }
 
-    def table(self, full: int = _FULL, others: "str | None" = None) -> bytearray:
-        """A translation pauses at `full` bytes. `others` is for sensors with no level setting."""
+    def table(self, full: int = _FULL, others: "str | None" = None, data: "Any" = None) -> "Any":
+        """The table, in new bytes or in the `size` zero bytes of `data`.
+
+        A translation pauses at `full` bytes. `others` is for sensors with no level setting.
+        """
         kernels = self.kernels
         names_at = self.size - _names_size(_FULL, self._max_name)
-        data = bytearray(names_at + _names_size(full, self._max_name))
+        data = data or bytearray(names_at + _names_size(full, self._max_name))
         for bit, members in enumerate(kernels.ROLES):
             for byte in members:
                 data[kernels.ROLES_AT + byte] |= 1 << bit
