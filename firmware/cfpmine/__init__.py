@@ -5,4 +5,4 @@ from .limits import Limits as check_settings
 from .miner import Miner
 
 __all__ = ("BadLine", "Inexact", "Miner", "OutOfRoom", "StaleReport", "check_settings")
-__version__ = "0.1.0"
+__version__ = "0.2.0"

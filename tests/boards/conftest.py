@@ -32,13 +32,14 @@ def chip(request):
 
 
 @pytest.fixture
-def boot():
+def boot(request):
     """Boots the named board with the given files on it, and by default with none."""
 
     def emulator(name, files):
         image = path_setting(f"CFPMINE_{name.upper()}_IMAGE")
         if name != "pico":
-            return EmulatedEsp(name, path_setting("CFPMINE_QEMU"), image, files)
+            watchdogs = bool(request.node.get_closest_marker("watchdogs"))
+            return EmulatedEsp(name, path_setting("CFPMINE_QEMU"), image, files, watchdogs)
         if not (shutil.which("node") and Path(__file__).with_name("node_modules").is_dir()):
             pytest.skip("needs Node.js, and `npm ci` in tests/boards")
         return EmulatedPico(image, files)

@@ -18,9 +18,13 @@ MACHINES = {  # QEMU's program, and the image's place in flash
 
 
 class EmulatedEsp(EmulatedBoard):
-    """Boots the .bin at `image` on `machine`, with the QEMU programs in the folder `qemu`."""
+    """Boots the .bin at `image` on `machine`, with the QEMU programs in the folder `qemu`.
 
-    def __init__(self, machine, qemu, image, files=None):
+    The `watchdogs` are off unless a test is about them. While the chip idles, its clock follows the
+    computer's, so a busy computer that pauses QEMU for a moment would reset it.
+    """
+
+    def __init__(self, machine, qemu, image, files=None, watchdogs=False):
         super().__init__(machine)
         program, offset = MACHINES[machine]
         flash = self.folder / "flash.bin"
@@ -28,8 +32,10 @@ class EmulatedEsp(EmulatedBoard):
         flash.write_bytes(code + file_system_image(files or {}, blocks=512, prog_size=32))
         console = self.enter_context(socket.create_server(("127.0.0.1", 0)))
         self._wire, uart = map(self.enter_context, socket.socketpair())
+        is_off = "false" if watchdogs else "true"
         self.start(
             [Path(qemu, program), "-M", machine, "-icount", "3", "-display", "none", "-nic", "none"]
+            + ["-global", f"driver=timer.{machine}.timg,property=wdt_disable,value={is_off}"]
             + ["-drive", f"file={flash},if=mtd,format=raw"]
             + ["-chardev", f"socket,id=console,fd={console.fileno()},server=on,wait=on,nodelay=on"]
             + ["-chardev", f"socket,id=wire,fd={uart.fileno()}"]

@@ -18,6 +18,7 @@ def read(board, path):
     return board.run(f"print(open({path!r}).read(), end='')").encode()
 
 
+@pytest.mark.watchdogs
 def test_flashing_again_with_the_watchdog_on_keeps_the_settings(boot_flashed, chip, flash, shell):
     board = boot_flashed(chip)
     flash(board, "--set", "window=77", "watchdog=1")
