@@ -54,7 +54,9 @@ def published(packet):
 
 @pytest.mark.parametrize("chip", ["esp32", "esp32c3"])
 def test_it_publishes_once_a_broker_listens(boot, chip):
-    printed = boot(chip, build_package(load_board(chip).architecture)).run(PROGRAM)
+    board = load_board(chip)
+    defaults = {"cfpmine_board.json": json.dumps(board.settings).encode()}
+    printed = boot(chip, build_package(board.architecture) | defaults).run(PROGRAM)
     lines = [line.split() for line in printed.splitlines()]
     connect, *packets = [bytes.fromhex(words[1]) for words in lines if words[0] == "packet"]
     assert connect[2:] == (

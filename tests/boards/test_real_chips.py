@@ -22,6 +22,32 @@ print(registers[0x6001F048] >> 31 & 1)
 stop_watchdog()
 """
 
+KEPT_MINERS = """
+import gc
+gc.threshold(4096)
+from cfpmine.board.loop import Loop
+gc.threshold(-1)
+loop, kept = Loop(), []
+for window in (50, 60, 70, 80):
+    print(loop.station.values["memory"])
+    kept.append(loop.miner)
+    loop.station.apply({"window": window})
+try:
+    kept[0].add(["door"])
+except AttributeError:
+    print("AttributeError")
+"""
+
+FOUR_CALLS_DEEPER = b"""
+import gc
+gc.threshold(4096)
+from cfpmine.board.loop import Loop
+gc.threshold(-1)
+def call(depth):
+    call(depth - 1) if depth > 1 else Loop().run()
+call(4)
+"""
+
 
 def test_a_pico_mines_on_while_its_computer_sleeps_with_the_port_open(boot_flashed):
     pico = boot_flashed("pico", every=50, support=1)
@@ -39,8 +65,27 @@ def test_a_pico_mines_on_while_its_computer_sleeps_with_the_port_open(boot_flash
 
 
 @ON_EACH_ESP32
+@pytest.mark.watchdogs
 def test_the_watchdog_can_be_stopped_and_started_again(boot_flashed, chip):
     assert boot_flashed(chip).run(STOPPED_WATCHDOG).split() == ["1", "0", "1"]
+
+
+@ON_EACH_ESP32
+def test_a_miner_that_is_kept_costs_no_budget_and_cannot_be_used(boot_flashed, chip):
+    first, *later, error = boot_flashed(chip).run(KEPT_MINERS).splitlines()[-5:]
+    assert later == [first] * 3 and error == "AttributeError"
+
+
+def test_a_picos_stack_has_room_for_a_program_around_the_loop(boot_flashed):
+    pico = boot_flashed("pico", {"main.py": FOUR_CALLS_DEEPER})
+    with pico.connect() as device:
+        pico.feed(on_wire(simulated(50)))
+        said, _ = settle(pico, device)
+        # A new miner that takes on a checkpoint, a baseline and new kernels goes deepest.
+        for command in ("!baseline", "!report summary=3", "!set window=300", "!set level.a=1,2"):
+            said += device.command(command) + device.command("!save")
+    assert "restored" in [each["event"] for each in of_type(said, "event")]
+    assert not of_type(said, "error")
 
 
 def system_piece(device, line=b"look"):

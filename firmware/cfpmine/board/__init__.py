@@ -13,4 +13,4 @@ import sys
 if sys.platform == "esp32":  # Before the loop's code fills the heap that it starts with.
     from .esp32 import reserve
 
-    reserve(56 * 1024)  # For the rest of the code, the inboxes, and some to spare.
+    reserve(65 * 1024)  # For the rest of the code, the inboxes, and some to spare.

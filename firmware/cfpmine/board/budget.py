@@ -40,10 +40,10 @@ class Budget:
         esp32: Any = sys.modules.get("cfpmine.board.esp32")
         self._areas = esp32 and esp32.Areas(console, station)
 
-    def make_room(self) -> None:
-        """Call this before code is loaded."""
+    def make_room(self, module: str = "loop") -> None:
+        """Call this before the module of a service is loaded."""
         if self._areas:
-            self._areas.make_room(_MQTT_ROOM * (self._network > 0))
+            self._areas.make_room(module, _MQTT_ROOM * (module == "mqtt" or self._network > 0))
 
     def suits(self, values: "Values") -> bool:
         """Whether the latest miner left the room that these settings need."""
@@ -70,7 +70,6 @@ class Budget:
 
     def new_miner(self, values: "Values", limits: "Limits", keywords: "Values") -> Miner:
         self._network = _network_room(values)
-        self.make_room()
         kernels_for(limits)
         self.make_room()
         keep = limits.min_free + self._network
@@ -95,20 +94,19 @@ class Budget:
     def _make(self, size: int, keep: int, keywords: "Values") -> Miner:
         self._station.attend()
         self.size = size
-        if self._areas:
-            elsewhere = self._areas.set_aside(size, keep)
-        else:
-            # What is made later takes the lowest free place. Above a small block, it would split
-            # the piece that a large one needs. So most of the free heap is put below the block.
-            spare = gc.mem_free() - size - _LATER_CODE  # type: ignore[attr-defined]
-            elsewhere = [bytearray(spare >> 6) for _ in range(44 * (ON_BOARD and spare > 0))]
         keywords = dict(keywords, memory=size, on_event=self._station.announce)
+        if self._areas:
+            return self._areas.new_miner(keywords, keep)  # type: ignore[no-any-return]
+        # What is made later takes the lowest free place. Above a small block, it would split the
+        # piece that a large one needs. So most of the free heap is put below the block.
+        spare = gc.mem_free() - size - _LATER_CODE  # type: ignore[attr-defined]
+        elsewhere = []
         try:
+            for _ in range(44 * (ON_BOARD and spare > 0)):
+                elsewhere.append(bytearray(spare >> 6))
             return Miner(**keywords)
         except (MemoryError, ValueError):  # If the free heap is in pieces, too much went below.
             elsewhere.clear()
-            if self._areas:
-                raise
             return Miner(**keywords)
         finally:
             elsewhere.clear()

@@ -2,16 +2,19 @@
 
 Wi-Fi, TLS, drivers and kernels live in the *system heap*. When Python's own heap is full, it takes
 an *area* from there, as large as all that it has already or as all that is left. An area goes back
-only when it is wholly empty. So the miner's block gets an area to itself, and the rest of Python's
-heap grows in small areas, ahead of need.
+only when nothing in it is in use, apart from its first 16 bytes. So the miner's block gets an area
+to itself, and the rest of Python's heap grows in small areas, ahead of need.
 """
 
 import _thread
 import gc
+import sys
 
 import uctypes
 from micropython import const
 
+from .. import Miner
+from ..memory.block import Block
 from ..memory.loading import load_kernels, load_modules
 from .service import Service
 
@@ -19,8 +22,8 @@ TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from typing import Any
 
-    from .. import Miner
     from .console import Console
+    from .settings import Values
     from .station import Station
 
     esp32: Any
@@ -32,11 +35,11 @@ else:
     import esp32
     import machine
 
-_SPARE = const(22 * 1024)  # Of Python's heap, for loading code and for a report or a checkpoint.
+_SPARE = const(15 * 1024)  # Of Python's heap: for one feature's code, or a miner and its reports.
 _TABLES = const(2048)  # The least that MicroPython adds to an area for its own use.
 _LEAST_STACK = const(4096)
 _AMPLE = const(1 << 20)  # So much is free only with PSRAM, in which no thread can have its stack.
-_FOOTHOLD = const(32)  # Two heap blocks, as an area with only its first in use is freed.
+_STUB = const(16)  # What may still be in use at the start of an area that goes back.
 
 # The task watchdog is that of timer group 0, at this address on the ESP32, S2, S3 and C3.
 _WATCHDOG = const(0x6001F000)
@@ -55,47 +58,52 @@ class Areas(Service):
     def __init__(self, console: "Console", station: "Station") -> None:
         Service.__init__(self, console, station)
         station.services.append(self)
-        self._filler: bytearray | None = None
-        self._second = self._least = self._keep = 0
+        self._second = self._least = self._keep = self._modules = self._spare = 0
         # By the time that these are needed, no memory that can run code may be free.
         load_kernels("narrow_core", "narrow_tree", "narrow_search")
         load_kernels("narrow_cover", "narrow_alerts", "narrow_learning")
         load_modules("query.", "summary")
 
-    def make_room(self, more: int) -> None:
-        # Python can also spill into the system heap's smaller pieces for a while.
-        reserve(_SPARE + more - min(sum(_pieces()[:-1]), _SPARE // 3))
+    def make_room(self, module: str, more: int) -> None:
+        """With no new code it takes nothing until it must, so that the same budget comes back."""
+        is_new = len(sys.modules) > self._modules or "cfpmine.board." + module not in sys.modules
+        self._spare = _SPARE + more
+        reserve(self._spare if is_new else self._spare // 2)
 
-    def take_back(self, miner: "Miner") -> None:
-        """A stale word on the stack may keep a dropped miner alive, so leave it little to keep."""
-        miner._watch = None
-        miner.reset()
-        miner._engine.resize(miner._engine.smallest)
+    def take_back(self, miner: "Any") -> None:
+        """A stale word on the stack can keep a dropped miner alive, so we free its block ourselves.
+
+        A program that has kept the miner then gets an AttributeError from it.
+        """
+        block = miner._engine.block
+        if miner._watch:
+            _resize(miner._watch.data, _STUB)
+        _resize(block.data, _STUB)
+        miner._watch = miner._engine = miner._reader = miner._room = None
+        block.data = block.state = block.kernels = None
 
     def room(self, keep: int) -> int:
         """The largest block that leaves a piece of `keep` bytes in the system heap."""
-        self._filler = None
         gc.collect()
         area = _largest_area(keep)
-        return max(area - max(area // 40, _TABLES) - _FOOTHOLD, _python_free() - _SPARE, 0)
+        return max(area - max(area * 13 // 512, _TABLES), _python_free() - self._spare, 0)
 
-    def set_aside(self, size: int, keep: int) -> "list[bytearray]":
-        """Make a place for `size` bytes. While the result is kept, they fit in no other."""
+    def new_miner(self, keywords: "Values", keep: int) -> Miner:
+        size = keywords["memory"] & -4
         if size > self.room(keep):
             raise ValueError("memory is more than the heap has: 0 takes what there is")
-        if size <= _python_free() - _SPARE:
-            return []
-        pieces, spare = _add_area(size + _FOOTHOLD, _largest_area(keep))
-        # It fills the rest of the area, so that nothing else can come to hold on to that.
-        self._filler = _cut(pieces.pop(), spare + _FOOTHOLD & -16)
-        return pieces
+        if size > _python_free() - self._spare:
+            Block.prepared = _add_area(size, _largest_area(keep))
+        try:
+            return Miner(**keywords)
+        finally:
+            Block.prepared = None
 
     def start(self, is_new_miner: bool) -> None:
         self._keep = min(self.station.miner._limits.min_free, _largest_piece())
         self._least = _python_heap() + self._keep
-
-    def stop(self) -> None:
-        self._filler = None
+        if is_new_miner:
+            self._modules = len(sys.modules)
 
     def turn(self) -> None:
         # When Python takes an area, the sum stays. The miner's own governor answers that.
@@ -124,7 +132,7 @@ def reserve(size: int) -> None:
     missing = size - _python_free() - _TABLES
     if missing > _TABLES:
         try:
-            _footholds.append(_cut(_add_area(missing, _largest_piece())[0].pop(), _FOOTHOLD))
+            _footholds.append(_resize(_add_area(missing, _largest_piece()), 2 * _STUB))
         except MemoryError:
             pass
 
@@ -157,8 +165,8 @@ def _pieces() -> "list[int]":
     return sorted([0] + [region[2] for region in esp32.idf_heap_info(esp32.HEAP_DATA)])
 
 
-def _add_area(size: int, most: int) -> "tuple[list[bytearray], int]":
-    """Pieces of `size` bytes, the last of which begins a new area, and how much more that has.
+def _add_area(size: int, most: int) -> bytearray:
+    """`size` bytes at the start of a new area. They fill it, so nothing else can hold on to it.
 
     To keep that area small, idle threads hold the rest of the system heap as their stacks.
     """
@@ -171,11 +179,16 @@ def _add_area(size: int, most: int) -> "tuple[list[bytearray], int]":
             locks.append(_hold(excess - 2 * _LEAST_STACK if excess > 3 * _LEAST_STACK else excess))
         while _python_heap() == before:
             pieces.append(bytearray(size))
+        whole = _resize(pieces.pop(), max(_python_heap() - before, size))
+        return uctypes.bytearray_at(uctypes.addressof(whole), size)
     finally:
+        for piece in pieces:  # These found room in the old areas.
+            _resize(piece, _STUB)
         for lock in locks:
+            # The idle task frees the stack, under a lock that each ending thread takes too.
+            # FreeRTOS forbids that task to wait, so the threads end one at a time.
             lock.release()
-        time.sleep_ms(30)  # The idle task frees the stacks.
-    return pieces, _python_heap() - before - size
+            time.sleep_ms(30)
 
 
 def _hold(size: int) -> "Any":
@@ -191,8 +204,8 @@ def _hold(size: int) -> "Any":
     return lock
 
 
-def _cut(memory: bytearray, size: int) -> bytearray:
-    """Reallocate `memory` in place, as Block does. Only the result may be used afterwards."""
+def _resize(memory: bytearray, size: int) -> bytearray:
+    """Reallocate `memory`, as Block does. Only the result may be used afterwards."""
     alias: bytearray = uctypes.bytearray_at(uctypes.addressof(memory), size - 1)
     alias.extend(b"\0")
     return alias

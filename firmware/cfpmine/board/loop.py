@@ -43,7 +43,7 @@ class Loop:
 
     @property
     def miner(self) -> "Miner":
-        """A change of settings may replace it."""
+        """A change of settings may replace it, so do not keep it."""
         return self.station.miner
 
     def write_flash(self, write: "Callable[[], object]") -> None:

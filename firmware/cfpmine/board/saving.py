@@ -106,7 +106,9 @@ class Saving(Service):
         if alerts and station.miner._watch:
             try:
                 load_modules("", "alerts").restore(station.miner, *alerts)
-            except Exception:  # The baseline's service tells of any fault.
+            except MemoryError:
+                station.announce(failure("the heap had no room for the alerts that stood"))
+            except Exception:  # The baseline's service tells of any other fault.
                 pass
             station.service("baseline").start(True)  # Another may have been stored since.
         if news:

@@ -156,7 +156,7 @@ class Station:
         # Saving comes first, so that the others find the miner restored.
         for name in ["save"] * bool(self.store.path) + [each for each in SERVICES if values[each]]:
             if is_new_miner:
-                self._budget.make_room()
+                self._budget.make_room(SERVICES[name])
             self.service(name)
         if is_new_miner:
             self.miner = self._budget.new_miner(values, limits, keywords)

@@ -30,13 +30,14 @@ class Block:
     """Kernels take `address`. Plain Python reads and writes the header's fields through `state`."""
 
     state: "Memory"
+    prepared: "bytearray | None" = None  # An ESP32 allocates the next block's bytes itself.
 
     def __init__(self, limits: "Limits") -> None:
         self._limits = limits
         self.kernels = kernels_for(limits)
         self.budget = self.size = limits.memory - len(_TRAILER) & -4
         try:
-            self.data: Any = bytearray(self.size + len(_TRAILER))
+            self.data: Any = self.prepared or bytearray(self.size + len(_TRAILER))
         except MemoryError:
             advice = _advice(limits.memory)
             raise ValueError(f"memory is more than the heap has: {advice}") from None
