@@ -29,8 +29,7 @@ _BASELINE, _STEADY, _BEFORE, _BROKEN = 2000, 100_000, 200, 1000
 
 def measure(bench: Bench) -> Iterator[Region]:
     folder, seed = bench.streams.folder, bench.streams.seed
-    machines = {"Coins": _coins, "Spells": _spells, "Readings": _readings}
-    yield "alerts-simulated", table(_simulated(*each, folder, seed) for each in machines.items())
+    yield "alerts-simulated", table(_simulated(*each, folder, seed) for each in MACHINES.items())
     if not (data := os.environ.get("CFPMINE_DATA")):
         print("Skipping the labelled faults: CFPMINE_DATA is not set.", file=sys.stderr)
         return
@@ -91,7 +90,7 @@ def _on_pico(image: str, healthy: Path, run: Path) -> Row:
     }
 
 
-# Simulated machines. Each has a pump whose flow follows it, or else runs only while it does not.
+# Simulated machines. Each has a pump whose flow follows it, until it is broken.
 
 
 def _coins(chance: Random, is_broken: bool) -> Iterator[list[str]]:
@@ -123,6 +122,16 @@ def _readings(chance: Random, is_broken: bool) -> Iterator[list[str]]:
         values = [chance.gauss(part * value, math.sqrt(1 - part**2)) for part, value in pairs]
         others = [f"x{place}={chance.gauss(value, 0.2):.3f}" for place, value in enumerate(values)]
         yield ["pump"] * is_on + [f"flow={chance.gauss(30 * (is_on != is_broken), 1):.2f}", *others]
+
+
+def _noisy(chance: Random, is_broken: bool) -> Iterator[list[str]]:
+    """As the coins, but flow is misread in 2% of the lines, and once broken it comes at random."""
+    for line in _coins(chance, False):
+        is_misread = chance.random() < (0.5 if is_broken else 0.02)
+        yield sorted({*line} ^ {"flow"}) if is_misread else line
+
+
+MACHINES = {"Coins": _coins, "Spells": _spells, "Readings": _readings, "Noisy": _noisy}
 
 
 def _simulated(name: str, machine: Machine, folder: Path, seed: int) -> Row:

@@ -174,13 +174,13 @@ class Miner:
 
     def learn_baseline(self) -> "dict[str, Any]":
         """Take the window as usual from now on. Returns the baseline, which JSON can store."""
-        baseline: dict[str, Any] = load_modules("", "alerts").load_once("learning").learn(self)
+        baseline: dict[str, Any] = load_modules("", "alerts").borrow_module("learning").learn(self)
         self.use_baseline(baseline)
         return baseline
 
     def use_baseline(self, baseline: "dict[str, Any] | None") -> None:
         """Hold transactions against this baseline from now on, or against none."""
-        load_modules("", "alerts").load_once("table").install(self, baseline)
+        load_modules("", "alerts").borrow_module("table").install(self, baseline)
         self._finish(False)
 
     def alerts(self) -> "list[dict[str, Any]]":

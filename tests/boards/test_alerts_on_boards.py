@@ -1,8 +1,10 @@
 """Alerts on emulated boards: from a baseline that the host learnt, and from its own window."""
 
+import pytest
 from cfpmine_host import reading
 from cfpmine_host.baseline import PATH_ON_BOARD, learn_baseline
 from cfpmine_host.device import open_unix_port
+from cfpmine_host.errors import InputError
 from cfpmine_host.protocol import Alert
 from sensor_streams import of_type, on_wire, settle, simulated
 
@@ -65,7 +67,6 @@ def test_a_running_board_learns_from_its_window(boot_flashed, chip):
         assert of_type(device.command("!baseline"), "baseline") == [learnt]
         board.feed(faulty)
         said, status = settle(board, device)
-        # This goes deepest into the stack: a new miner takes the baseline and a checkpoint.
         assert not alerts_among(device.command("!set window=300"))
         assert device.status().last == status["last"]
         [standing] = of_type(device.command("!baseline alerts"), "alerts")
@@ -73,3 +74,21 @@ def test_a_running_board_learns_from_its_window(boot_flashed, chip):
     assert standing["standing"] == alerts_among(said) and cleared["state"] == "cleared"
     assert [alert["items"] for alert in expected] == [["leak"]] and status["held"] == 200
     assert_same(alerts_among(said), expected)
+
+
+@pytest.mark.parametrize("baud", [14_400, 28_800, 115_200])
+def test_learning_loses_no_line_and_is_refused_if_it_would(boot_flashed, baud):
+    stream = simulated(200 + baud // 150, sensors=24)
+    pico = boot_flashed("pico", algorithm="window")
+    with pico.connect() as device:
+        pico.feed(on_wire(stream[:200]))
+        settle(pico, device)
+        device.send(b"!baseline\n")
+        pico.feed(on_wire(stream[200:]), baud)
+        if baud == 14_400:
+            assert of_type(device.command(""), "baseline")[0]["checks"]
+        else:
+            with pytest.raises(InputError, match="would lose sensor lines"):
+                device.command("")
+        _, status = settle(pico, device)
+    assert (status["last"], status["lost"]) == (len(stream), 0)

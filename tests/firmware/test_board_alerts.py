@@ -37,6 +37,16 @@ class Alerting(BoardTest):
         self.start()
         self.assertEqual(self.type(DARK), [])
 
+    def test_learning_is_refused_if_the_lines_that_wait_would_not_fit(self):
+        self.boot(window=60, memory="16k", algorithm="window", uart=1)
+        self.type(as_text(pump_lines(1, 60)))
+        self.uart.arrive(b"door\n" * 60)
+        with self.assertRaises(ValueError):
+            self.loop.station.service("baseline").command([])
+        self.assertEqual((self.settle(), self.window()), ([], ["door"] * 60))
+        self.type(b"!try uart=-1\n!baseline\n!reload\n")
+        self.assertEqual(told(self.receive(b"leak\n" * 20))[0], "raised more leak")
+
     def test_with_no_files_it_outlasts_the_miner(self):
         self.learn()
         self.change({"window": 10})

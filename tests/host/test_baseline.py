@@ -3,6 +3,7 @@
 import json
 import random
 from decimal import Decimal
+from itertools import islice
 
 import pytest
 from cfpmine import Miner
@@ -12,6 +13,8 @@ from cfpmine_host.baseline.usual import usual_levels
 from cfpmine_host.errors import InputError, VerificationError
 from cfpmine_host.verifier.alerts import AlertVerifier
 from pump_streams import pump_lines
+
+from benchmarks.alerts import MACHINES
 
 
 def raised(run, healthy, **options):
@@ -174,6 +177,23 @@ def test_a_baseline_that_is_short_or_of_other_columns_is_refused(tmp_path):
 ALERT = {"state": "raised", "change": "more", "items": ["a", "b"], "at": 6, "recent": 4}
 ALERT |= {"share": 0.75, "usual": [0, 0.25]}
 APART = ALERT | {"change": "less", "items": ["a", "c"], "share": 0.25, "usual": [0.75, 1]}
+
+
+def simulated(machine, seed, count, is_broken=False):
+    return list(islice(MACHINES[machine](random.Random(seed), is_broken), count))
+
+
+@pytest.mark.parametrize("seed", [406, 419])
+def test_unrelated_slow_readings_that_were_apart_by_luck_are_no_pair(seed, tmp_path):
+    for name, lines in ("healthy", (seed, 400)), ("run", (0, 9000)):
+        (tmp_path / name).write_text("\n".join(map(" ".join, simulated("Readings", *lines))))
+    assert raised(tmp_path / "run", tmp_path / "healthy") == []
+
+
+def test_a_pairing_that_is_noisy_in_health_is_seen_to_break():
+    run = simulated("Noisy", 1, 2000) + simulated("Noisy", 2, 40, is_broken=True)
+    [alert] = mine(run, baseline=simulated("Noisy", 3, 2000), top=1).alerts
+    assert alert.items == ("flow", "pump") and alert.at > 2000
 
 
 def verifier():

@@ -30,10 +30,10 @@ MOST_RECENT = const(10_000)
 
 def restore(miner: "Miner", header: "Fields", data: "Any") -> None:
     """Go on from what Watch.state() gave. The window must have been restored already."""
-    load_once("state").restore(miner, header, data)
+    borrow_module("state").restore(miner, header, data)
 
 
-def load_once(name: str) -> "Any":
+def borrow_module(name: str) -> "Any":
     """A module of this package, which a board forgets when the caller has finished with it."""
     module = load_modules("alerts.", name)
     if ON_BOARD:

@@ -5,25 +5,36 @@ import os
 
 from micropython import const
 
-from . import load_once
+from ..board import hardware
+from . import borrow_module
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from ..board.alerting import Alerting
+    from ..board.station import Station
     from . import Fields
 
 _UNUSED = const("baseline not used: ")
+_STORING_MS = const(1000)  # What a Pico takes to install and store a baseline, once it is learnt.
+_TOO_BUSY = const(
+    "learning would lose sensor lines: try when they come more slowly, or use flash --baseline"
+)
 
 
 def obey(service: "Alerting", words: "list[str]", parts: str) -> "Fields":
     miner = service.station.miner
     if words in ([], ["off"]):
-        baseline = None if words else load_once("learning").learn(miner)
-        load_once("table").install(miner, baseline)
+        baseline = None
+        if not words:
+            pause = _guard_link(service.station)
+            baseline = borrow_module("learning").learn(miner, pause)
+        borrow_module("table").install(miner, baseline)
         _store(service, baseline)
     elif words == ["try"]:
         service.is_stored = False
-        load_once("table").install(miner, json.loads(parts))
+        borrow_module("table").install(miner, json.loads(parts))
     elif words != ["show"]:
         raise ValueError("try !baseline, alone or with off, show or alerts")
     about = miner._watch.about if miner._watch else {}
@@ -33,18 +44,35 @@ def obey(service: "Alerting", words: "list[str]", parts: str) -> "Fields":
     return dict(reply, type="baseline")
 
 
+def _guard_link(station: "Station") -> "Callable[[], None]":
+    """A pause for learning. It raises if lines come too fast to wait until all the work is done."""
+    station.attend()
+    link, time = station.link, hardware.time
+    started = time.ticks_ms()
+
+    def pause() -> None:
+        station.attend()
+        if link and not link.has_rts:
+            waiting = link.sieve.end - link.start + link.uart.any()
+            passed = max(time.ticks_diff(time.ticks_ms(), started), _STORING_MS // 4)
+            if waiting * (passed + _STORING_MS) // passed > link.longest:
+                raise ValueError(_TOO_BUSY)
+
+    return pause
+
+
 def apply_setting(service: "Alerting") -> None:
     """Give the miner the stored baseline, or none. One that will not do must not stop the board."""
     station = service.station
     service.is_stored = bool(station.values["baseline"])
     _forget_fault(service)
     try:
-        load_once("table").install(station.miner, _load(service) if service.is_stored else None)
+        borrow_module("table").install(station.miner, _load(service) if service.is_stored else None)
     except (MemoryError, OSError, ValueError) as error:
-        load_once("table").install(station.miner, None)
+        borrow_module("table").install(station.miner, None)
         station.store.fault = _UNUSED + str(error)
         service.is_stored = False
-        if hasattr(station, "own"):  # At boot, the loop tells of the fault.
+        if hasattr(station, "own"):  # Until the station has booted, the loop tells of faults.
             service.console.refuse("baseline", station.store.fault)
 
 

@@ -7,16 +7,19 @@ in every transaction. Until the end, items go by the numbers that they have in t
 
 import gc
 from array import array
+from math import sqrt
 
 from micropython import const
 
 from ..limits import ON_BOARD, within
 from ..memory.loading import load_kernels
 from ..query.cursor import name_of
-from . import LEAST_RECENT, MOST_RECENT, VERSION, load_once, sensor_of
+from . import LEAST_RECENT, MOST_RECENT, VERSION, borrow_module, sensor_of
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from ..miner import Miner
     from ..mining.engine import Engine
     from . import Fields
@@ -28,21 +31,24 @@ _MOST_ITEMS = const(256)
 _MOST_PAIRED = const(128)
 _MOST_PAIRS = const(96)
 
-# What learning needs on a board. Without frequent collections, what it keeps would be strewn among
-# dead floats, and leave no piece of any size.
+# The heap that learning needs on a board.
 _HEAP = const(22 * 1024)
 _HEAP_AN_ITEM = const(300)
 _WHOLE_PIECE = const(10 * 1024)  # However much is free, it may all be in scraps.
-_TIDY = const(10 * 1024)
+_GC_THRESHOLD = const(10 * 1024)  # It keeps the many short-lived floats from fragmenting the heap.
 
-# A pair is checked only if chance would have brought it about so many separate times, or fewer
-# the more closely that its items are correlated.
+# A pair is checked only if unrelated items would have met on so many separate occasions. The number
+# falls to the second figure for items that are perfectly correlated.
 _CHANCES = const(12)
 _LEAST_CHANCES = const(3)
-_IN_STEP = 0.999  # Items so close have switched at the very same transactions, which is no chance.
+_IN_STEP = 0.999  # Items with such an r² have switched at the very same transactions.
+
+# Among many pairs, some are rare by luck. So a pair's ratio to chance is taken at its upper bound.
+_STANDARD_ERRORS = const(3)
 
 
-def learn(miner: "Miner") -> "Fields":
+def learn(miner: "Miner", pause: "Callable[[], object] | None" = None) -> "Fields":
+    """`pause` is called often, in place of the miner's `on_wait`, and may raise."""
     limits, engine = miner._limits, miner._engine
     within("recent", limits.recent, LEAST_RECENT, MOST_RECENT)
     if not engine.room.governor.holds_window():
@@ -52,15 +58,17 @@ def learn(miner: "Miner") -> "Fields":
             f"a baseline needs a window of at least {2 * limits.recent} transactions, "
             f"twice recent, and there are {engine.block.state.held}"
         )
+    pause = pause or engine.room.wait
+    pause()
     engine.end_search()
     threshold = gc.threshold  # type: ignore[attr-defined]
     before = threshold()
     try:
         if ON_BOARD:
             _borrow_heap(engine)
-            threshold(_TIDY)
+            threshold(_GC_THRESHOLD)
         load_kernels(limits.form + "core", limits.form + "learning")
-        baseline = _Learner(miner).baseline()
+        baseline = _Learner(miner, pause).baseline()
     finally:
         threshold(before)
     baseline["levels"] = limits.sensors.spelled() if limits.sensors else {}
@@ -80,11 +88,11 @@ def _borrow_heap(engine: "Engine") -> None:
 
 
 class _Learner:
-    def __init__(self, miner: "Miner") -> None:
+    def __init__(self, miner: "Miner", pause: "Callable[[], object]") -> None:
         block = self._block = miner._engine.block
-        self._wait = miner._engine.room.wait
+        self._wait = pause
         self._length, self._recent = block.state.held, miner._limits.recent
-        self._gauge = load_once("usual").Gauge(block, self._recent, self._wait)
+        self._gauge = borrow_module("usual").Gauge(block, self._recent, self._wait)
         tally = self._tally = array("I", range(2 * block.kernels.count_names(block.address)))
         self._count_with(0)
         self._places = {tally[at]: at + 1 for at in range(0, len(tally), 2) if tally[at + 1]}
@@ -134,13 +142,14 @@ class _Learner:
         usual = self._gauge.measure(first, second, self._count(first or second))
         self._usual[first or second] = usual
         limit = usual.limit
-        # A reading that leaves mid shows in the level that it goes to, unless it has gone silent.
+        # A reading that leaves mid raises an alert at its new level. So a lack of mid needs one
+        # only when it is total, as from a dead sensor.
         if second and self._name(-second).endswith("=mid"):
             limit = max(limit, self._recent - 1)
         return [first, second, usual.least, usual.mean, usual.most, limit]
 
     def _others(self, rest: "list[int]") -> "list[int]":
-        """The most and the limit for any item that is not listed. The `rest` are ever rarer."""
+        """The most and the limit for any unlisted item. The `rest` come commonest first."""
         most, limit = 0, self._gauge.limit_of_unseen()
         for item in rest:
             if self._counts[item] <= most:
@@ -176,24 +185,26 @@ class _Learner:
         """Enter a pair's three combinations among the `best`. Do its items move together?"""
         length, counts = self._length, (self._count(one), self._count(other))
         spread = float(counts[0] * (length - counts[0])) * (counts[1] * (length - counts[1]))
-        closeness = (both * length - counts[0] * counts[1]) ** 2 / spread
-        needed = (_CHANCES - (_CHANCES - _LEAST_CHANCES) * closeness) * length
-        is_proven = False
+        r_squared = (both * length - counts[0] * counts[1]) ** 2 / spread
+        needed = (_CHANCES - (_CHANCES - _LEAST_CHANCES) * r_squared) * length
+        has_enough_data = False
         for first, second in ((one, other), (one, -other), (other, -one)):
             count, other_count = self._count(first), self._count(second)
             runs, other_runs = self._usual[first].runs, self._usual[abs(second)].runs
             chances = runs and other_runs and runs * other_count + other_runs * count
-            if chances >= needed or closeness > _IN_STEP:
-                is_proven = True
+            if chances >= needed or r_squared > _IN_STEP:
+                has_enough_data = True
                 total = both if second > 0 else count - both
-                ratio = (total + 1) * length / (count * other_count)
+                by_chance = count * other_count / length
+                error = sqrt(total / by_chance * length / (chances or length))
+                ratio = (total + 1) / by_chance + _STANDARD_ERRORS * error
                 place = len(best)
                 while place and ratio < best[place - 1][0]:
                     place -= 1
                 if place < _MOST_PAIRS:
                     best.insert(place, (ratio, first, second, total))
                     del best[_MOST_PAIRS:]
-        return is_proven and closeness > 2 / 3
+        return has_enough_data and r_squared > 2 / 3
 
     def _join(self, one: str, other: str) -> None:
         """Each sensor of a group goes by the name of the same one of them."""

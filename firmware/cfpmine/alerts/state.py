@@ -11,7 +11,7 @@ from micropython import const
 from ..fields import fields_at
 from ..limits import within
 from ..support import LARGEST_SMALL
-from . import VERSION, load_once
+from . import VERSION, borrow_module
 from .watch import Episode
 
 TYPE_CHECKING = const(False)
@@ -44,7 +44,7 @@ def restore(miner: "Miner", header: "Fields", data: "Any") -> None:
         _check(header)
     except (LookupError, TypeError):
         raise ValueError("the saved alerts are damaged") from None
-    load_once("table").install(miner, json.loads(str(data, "utf-8")) or {})
+    borrow_module("table").install(miner, json.loads(str(data, "utf-8")) or {})
     watch, block = miner._watch, miner._engine.block
     watch.reset()
     try:
@@ -63,11 +63,12 @@ def restore(miner: "Miner", header: "Fields", data: "Any") -> None:
 
 
 def _check(header: "Fields") -> None:
-    """All that is read of it later, when an exception would stop the mining."""
+    """Check every field that is read later, when an exception would stop the mining."""
     if header["version"] != VERSION:
         raise ValueError("the alerts are of an unknown version")
     for each in header["standing"]:
         alert = each["alert"]
+        # The join raises TypeError unless the items are a list of strings.
         if not (alert["change"] and " ".join(alert["items"] + []) and each["checks"]):
             raise TypeError
         for check in each["checks"]:

@@ -6,6 +6,7 @@ import struct
 
 from micropython import const
 
+from ..defaults import MOST_PER_LINE
 from ..fields import fields_at
 from ..limits import within
 from ..memory.loading import load_kernels
@@ -24,7 +25,7 @@ _MOST_CHECKS = const(1000)
 
 
 def install(miner: "Miner", baseline: "Fields | None") -> None:
-    """One that cannot be used raises ValueError. The one that is in use changes nothing.
+    """Raises ValueError if it cannot be used. Installing the one that is in use does nothing.
 
     A board calls this deep in its stack, which holds under 30 calls. So few are added here, and
     the caller delivers the events.
@@ -80,7 +81,7 @@ def _cost(size: int) -> int:
 
 
 def _about(baseline: "Fields", limits: "Limits") -> "Fields":
-    """What the table will not say of it."""
+    """The baseline's facts that are not in the table: its length, groups and digest."""
     try:
         return _checked(baseline, limits.sensors.spelled() if limits.sensors else {})
     except (AttributeError, KeyError, TypeError):
@@ -100,7 +101,7 @@ def _checked(baseline: "Fields", levels: "Fields") -> "Fields":
         raise TypeError
     digest = 0
     for name in items:
-        within("the length of a baseline's name", len(name.encode()), 1, _MOST_CHECKS)
+        within("the length of a baseline's name", len(name.encode()), 1, MOST_PER_LINE)
         digest = binascii.crc32(name.encode() + b" ", digest)
     for check in checks + [[0, 0, 0, 0] + baseline["others"]]:
         if (

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 
     from ..memory.block import Block
 
-# By chance, a count passes its limit about once in e to this power. Pairs are many, so a pair needs
-# from the second figure to twice that, the more so the nearer that it is to chance in health.
+# By chance, an item passes its limit about once in e¹⁵. A pair needs from e¹², if its items never
+# met in health, to e²⁴, if they met as often as chance would have it.
 _SURPRISE = const(15)
 _PAIR_SURPRISE = const(12)
 _MARGIN = const(2)  # In square roots of `recent`, which is four standard deviations or more.
@@ -42,10 +42,15 @@ class Gauge:
         """A pair has its two `parts`, and the `ratio` of its `total` to what chance would give."""
         series, length, recent = self._series, self._length, self._recent
         series.first, series.second, series.lacks = first, abs(second), second < 0
+        # Over a long span, the burst shows drift too.
         slow = max(self._burst(total, min(length // 8, MOST_RECENT)), 1)
         burst = self._burst(total, recent)
-        # That rests on so many runs or windows, and too low a guess would give false alerts.
-        burst = max(burst * (1 + 1 / sqrt(min(series.starts + 1, length / recent))), 1)
+        # That rests on few runs or windows, and too low a guess would give false alerts. So it is
+        # raised by its standard error, though for a pair no further than its runs' length implies.
+        raised = burst * (1 + 1 / sqrt(min(series.starts + 1, length / recent)))
+        if parts and total:
+            raised = min(raised, 2 * total / series.starts - 1)
+        burst = max(burst, raised, 1)
 
         # No machine is quite steady, so what does occur in health has to change by a margin too.
         margin = int(_MARGIN * sqrt(recent) * min(2 * ratio, 1)) if total else 0

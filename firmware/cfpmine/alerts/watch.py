@@ -5,7 +5,7 @@ from collections import namedtuple
 from micropython import const
 
 from ..fields import fields_at
-from . import load_once, sensor_of
+from . import borrow_module, sensor_of
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from ..miner import Miner
     from . import Fields
 
-_ALERTS_WAIT = ("alert", "", "")  # An event that says no more than that.
+_ALERTS_WAIT = ("alert", "", "")  # It only makes the log call _hear, which sends those that wait.
 _BACKOFF = const(5)  # An alert within so many times `recent` of a clearing is slower to clear.
 
 # An alert that stands, and the places of its checks. It stands while any of `showing` has not
@@ -23,10 +23,7 @@ Episode = namedtuple("Episode", "alert showing muted")
 
 
 class Watch:
-    """It takes the place of the reader's kernel and of the events' listener, and calls them.
-
-    That leaves a miner with no baseline nothing to pay.
-    """
+    """Wraps the reader's kernel and the events' listener, so no other miner runs any of this."""
 
     about: "Fields"  # What the table does not say of the baseline.
     data: bytearray  # The table; see kernels/alerts/table.py.
@@ -52,14 +49,14 @@ class Watch:
 
     def reset(self) -> None:
         self.standing.clear()
-        load_once("table").restart(self)
+        borrow_module("table").restart(self)
 
     def alerts(self) -> "list[Fields]":
         return [dict(episode.alert) for episode in self.standing]
 
     def state(self) -> "tuple[Fields, memoryview]":
         """For a checkpoint: the alerts that stand, as JSON can store them, and the baseline."""
-        return load_once("state").header(self), memoryview(self.data)[self.table.end_at :]
+        return borrow_module("state").header(self), memoryview(self.data)[self.table.end_at :]
 
     def _read_lines(self, address: int, start: int, stop: int, text: "Any", syntax: bytes) -> int:
         """A line at a time, since the ring of a miner that holds no window has only the newest."""
@@ -182,7 +179,7 @@ class Watch:
         return {"type": "alert", "state": state, "change": change, "items": items, "at": at}
 
     def _send(self, alert: "Fields", standing: "list[Episode]") -> None:
-        """Events has few slots, so alerts wait here, and go out ahead of the next event."""
+        """The log has few slots, so alerts wait here, and go out ahead of the next event."""
         if self._listener:
             self._waiting.append(alert)
             if not self._engine.log.waiting:

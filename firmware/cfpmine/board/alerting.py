@@ -5,7 +5,7 @@ This much stays in the heap. The work is in alerts/commands.py, which does not.
 
 from micropython import const
 
-from ..alerts import load_once
+from ..alerts import borrow_module
 from ..limits import ON_BOARD
 from ..memory.loading import load_modules
 from .service import Service
@@ -28,7 +28,7 @@ class Alerting(Service):
 
     def start(self, is_new_miner: bool) -> None:
         if is_new_miner or not (self.is_stored and self.station.values["baseline"]):
-            load_once("commands").apply_setting(self)
+            borrow_module("commands").apply_setting(self)
 
     def turn(self) -> None:
         """A change of baseline leaves its events for now, when the stack has room for them."""
@@ -42,7 +42,8 @@ class Alerting(Service):
         if words == ["alerts"]:
             return {"type": "alerts", "standing": self.station.miner.alerts()}
         parts, self._parts = self._parts, ""
-        return load_once("commands").obey(self, words, parts)  # type: ignore[no-any-return]
+        self.station.attend()  # This service may only just have been loaded, which takes long.
+        return borrow_module("commands").obey(self, words, parts)  # type: ignore[no-any-return]
 
 
 service = Alerting
