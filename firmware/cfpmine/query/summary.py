@@ -29,8 +29,8 @@ if TYPE_CHECKING:
     from .cursor import Found, Words
     from .writer import Check
 
-    # What an itemset saves, or 0 if it stands out only among what was uncovered; its count by
-    # chance; and the itemset.
+    # A saving, a count by chance and an itemset. The saving is 0 if the itemset passes the test
+    # only when covered items are left out.
     Pattern = tuple[float, float, Words]
     Step = Pattern | None  # None follows a pass that has found nothing yet.
 
@@ -56,7 +56,7 @@ class Summary(Report):
             raise ValueError("a summary takes neither top nor approximate")
         if not self.window:
             raise Inexact(_NO_WINDOW)
-        # Not by load_kernels, whose collections would use up the time that a busy link leaves.
+        # load_kernels would run the garbage collector, and a busy link leaves no time for that.
         __import__(f"cfpmine.generated.{engine._limits.form}cover")
         self.summary = summary
         self._patterns: "Any" = None
@@ -128,11 +128,11 @@ class _Cover:
 
     def search(self, wanted: "Words") -> "Iterator[Step]":
         """Each itemset grows from the wanted items, or else from the most promising seed."""
-        while wanted[self._kernels.SIZE_WORD]:
+        while wanted[self._kernels.SIZE_WORD]:  # If there are any, until no more comes of them.
             if not (yield from self._grow(self._items_of(wanted))):
                 return
-        # An entry is one int: minus a seed's promise, and then the seed. Promises fall as more is
-        # covered, so one is worked out again only when it comes to the top.
+        # An entry is `seed - end * promise`, so the least is the most promising. Promises fall as
+        # more is covered, so one is worked out again only when it comes to the top.
         end = self._block.state.next_item
         entries: list[int] = []
         for seed in self._seeds():
@@ -174,7 +174,7 @@ class _Cover:
     def _grow(self, start: "Iterable[int]") -> "Generator[Step, None, bool]":
         """Returns whether an itemset came of it.
 
-        An item must add more than its charge to the gain, or a quarter while that is small.
+        An item must raise the gain by its charge or by a quarter, whichever is less.
         """
         grown, kernels = self._grown, self._kernels
         grown[kernels.SIZE_WORD] = gain = 0
@@ -229,18 +229,20 @@ class _Cover:
         yield saving, expected * (expected > 1e-30), array("I", [count, count, len(items)] + items)
 
     def _stands_out(self, count: int, totals: list[int], size: int) -> bool:
-        """Whether chance would hardly give all the other items to `count` lines of the rarest.
+        """Whether `count` is too high for chance.
 
-        It does so at most once in e to the evidence, by Chernoff's bound, and each of the `size`
-        items that the search chose is charged for. A sixteenth of the cost is waived, since items
-        meet a little more often wherever some lines are longer than others.
+        Of the transactions that have the rarest item, so many have all the others with odds of at
+        most exp(-evidence), by Chernoff's bound. The search is charged for the ways in which it
+        could have chosen `size` items. A sixteenth of the cost is waived, since items meet a little
+        more often wherever some lines are longer than others.
         """
-        lines = min(totals)
-        cost = (self._cost_of(totals) - self._cost_of([lines])) * 15 / 16
-        evidence = count * (log(count / lines) + cost)
-        if evidence > _MARGIN and count < lines:
-            evidence += (lines - count) * log((1 - count / lines) / (1 - exp(-cost)))
-        return evidence > size * self._charge + _MARGIN
+        rarest = min(totals)
+        cost = (self._cost_of(totals) - self._cost_of([rarest])) * 15 / 16
+        evidence = count * (log(count / rarest) + cost)
+        if evidence > _MARGIN and count < rarest:
+            evidence += (rarest - count) * log((1 - count / rarest) / (1 - exp(-cost)))
+        choices = size * self._charge - sum(map(log, range(1, size + 1)))  # Order does not count.
+        return evidence > choices + _MARGIN
 
     def _items_of(self, itemset: "Words") -> "Words":
         return itemset[self._kernels.ITEMSET_ITEMS :][: itemset[self._kernels.SIZE_WORD]]
