@@ -149,6 +149,7 @@ class Line(Record):
     local_overflow = Cell(within=same_hash)  # A search borrows that too, for more local bits.
     flags = Word(within=local_mask)  # A summary borrows the same two; see query/cover.py.
     own_stamp = Cell(within=same_hash)
+    written_age = Cell(within=same_hash)  # A checkpoint borrows it; see checkpoint/packing.py.
     listed = Cell()  # The items that have no bit, and so follow here.
     items = Inline(Cells)
 

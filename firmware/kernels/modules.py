@@ -165,7 +165,7 @@ UNPACKING = Module(  # These two add nothing to the core, so that a board can le
     "unpacking",
     [*_kernels_in(unpacking), names.new_item],
     {"UNPACKER": _descriptor(unpacking.Unpacker), "UNPACKER_SIZE": unpacking.Unpacker.SIZE}
-    | _named(unpacking, "OVERRUN"),
+    | _named(unpacking, "READ_SLACK"),
 )
 INBOX = Module(
     "inbox",

@@ -76,7 +76,7 @@ class _Loader:
         kernels = load_kernels(self._limits.form + "unpacking")
         self._kernels, self._unpack = self._block.kernels, kernels.unpack_records
         longest = max(checkpoint.longest.get(tag, 0) for tag in (ORDER, WINDOW, TABLE))
-        self._memory = bytearray(kernels.UNPACKER_SIZE + longest + kernels.OVERRUN)
+        self._memory = bytearray(kernels.UNPACKER_SIZE + longest + kernels.READ_SLACK)
         self._buffer = memoryview(self._memory)[kernels.UNPACKER_SIZE :]
         self._unpacker: Unpacker = fields_at(self._memory, 0, kernels.UNPACKER)
         most = _MOST_ON_BOARD if ON_BOARD else self._block.size

@@ -4,7 +4,7 @@
 # mypy: ignore-errors
 import micropython
 from . import wide_core
-wide_core.SERIES = {'first': 536870912, 'second': 536870916, 'lacks': 536870920, 'span': 536870924, 'total': 536870928, 'starts': 536870932, 'least': 536870936, 'most': 536870940, 'squares': 536870944, 'carries': 536870948, 'middle': 536870952}
+wide_core.SERIES = {'first': 536870912, 'second': 536870916, 'lacks': 536870920, 'span': 536870924, 'middle': 536870928, 'total': 536870932, 'starts': 536870936, 'least': 536870940, 'most': 536870944, 'squares': 536870948, 'carries': 536870952}
 wide_core.SERIES_SIZE = 44
 wide_core.CARRY_BITS = 28
 
@@ -62,12 +62,12 @@ def measure_series(r1: int, series_buffer: ptr8):
     r3 = 0
     r3 = r1
     r1 = int(series_buffer)
-    ptr32(r1)[4] = 0
     ptr32(r1)[5] = 0
-    ptr32(r1)[7] = 0
+    ptr32(r1)[6] = 0
     ptr32(r1)[8] = 0
     ptr32(r1)[9] = 0
-    ptr32(r1)[6] = ptr32(r1)[3]
+    ptr32(r1)[10] = 0
+    ptr32(r1)[7] = ptr32(r1)[3]
     count = 0
     before = 0
     age = ptr32(r3)[20]
@@ -107,18 +107,18 @@ def measure_series(r1: int, series_buffer: ptr8):
             else:
                 result_3 = 0
         now = (ptr32(r1)[2] ^ result_3) & result_2
-        ptr32(r1)[4] = ptr32(r1)[4] + now
-        ptr32(r1)[5] = (~before & now) + ptr32(r1)[5]
+        ptr32(r1)[5] = ptr32(r1)[5] + now
+        ptr32(r1)[6] = (~before & now) + ptr32(r1)[6]
         before = now
         count = count + now
         if ptr32(r1)[3] + age - 1 <= ptr32(r3)[20]:
-            if ptr32(r1)[6] > count:
-                ptr32(r1)[6] = count
-            if ptr32(r1)[7] < count:
+            if ptr32(r1)[7] > count:
                 ptr32(r1)[7] = count
-            squares = (count - ptr32(r1)[10]) * (count - ptr32(r1)[10]) + ptr32(r1)[8]
-            ptr32(r1)[9] = (squares >> 28) + ptr32(r1)[9]
-            ptr32(r1)[8] = squares & 268435455
+            if ptr32(r1)[8] < count:
+                ptr32(r1)[8] = count
+            squares = (count - ptr32(r1)[4]) * (count - ptr32(r1)[4]) + ptr32(r1)[9]
+            ptr32(r1)[10] = (squares >> 28) + ptr32(r1)[10]
+            ptr32(r1)[9] = squares & 268435455
             slot_3 = ptr32(r3)[19] - (ptr32(r1)[3] + age) + 1
             if slot_3 < 0:
                 slot_3 = ptr32(r3)[6] + slot_3

@@ -5,7 +5,7 @@
 import micropython
 UNPACKER = {'start': 536870912, 'size': 536870916, 'most_names': 536870920, 'names': 536870924}
 UNPACKER_SIZE = 16
-OVERRUN = 16
+READ_SLACK = 16
 
 @micropython.viper
 def unpack_records(r1: int, unpacker_buffer: ptr8, items_buffer: ptr8) -> int:

@@ -9,21 +9,21 @@ CARRY_BITS = 28
 
 
 class Series(Record):
-    """The transactions that have one item and that have, or lack, a second. All have item 0."""
+    """The transactions that have one item and that have, or lack, a second. Item 0 means any."""
 
     first = Shared()
     second = Shared()
     lacks = Shared()
     span = Shared()
+    middle = Shared()  # The expected count in a span.
 
     total = Shared()
-    starts = Shared()  # Of its runs.
+    starts = Shared()  # How many runs of such transactions there are.
     # Of its counts in each `span` transactions in a row:
     least = Shared()
     most = Shared()
     squares = Shared()  # The sum of their squared distances from `middle`, below CARRY_BITS,
     carries = Shared()  # and above.
-    middle = Shared()
 
 
 @kernel

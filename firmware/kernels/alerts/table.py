@@ -3,18 +3,19 @@
     | header | checks | names | ring | the baseline as JSON, for checkpoints |
 
 It lies outside the block and knows items by name, so collections do not concern it. Each name has
-a bit, and the ring has a row of bits for each recent transaction. cfpmine/alerts/table.py lays it
-out. Places in it are in bytes from its start.
+a bit, and the table's own ring has a row of bits for each recent transaction. These are not the
+block's ring and rows. cfpmine/alerts/table.py lays it out. Places are in bytes from its start.
 """
 
 from kernels.records import Bytes, Half, Inline, Record, Shared, SharedHalf, Words
 
-# Bit 0 is set in every row. The next bits, names and checks are lent to items that the baseline
-# does not list.
+# Bit 0 is always set, and stands for any transaction. So many of the next bits, with the first
+# names and checks, are lent to items that the baseline does not list.
 UNLISTED = 24
 NAME_BUCKETS = 32
 
-# A check's `hold_off` is this while its change lasts, or else how long until one can begin.
+# A check's `hold_off` counts down the transactions until it may raise an alert. While its alert
+# stands, it has this value.
 STANDING = 0xFFFF
 
 
@@ -23,8 +24,9 @@ class Check(Record):
 
     # While its alert stands.
     evidence = Shared()  # That the change is over.
-    level = Shared()  # The count at which the change has been running, in sixteenths.
-    first_wanted = Half()  # How often each of a pair's two conditions must yet hold alone.
+    level = Shared()  # Its running count during the change, in sixteenths.
+    # How many more transactions must meet each of a pair's conditions without the other.
+    first_wanted = Half()
     second_wanted = Half()
 
     first = SharedHalf()
@@ -37,7 +39,7 @@ class Check(Record):
     count = SharedHalf()
     hold_off = SharedHalf()
     threshold = SharedHalf()  # The evidence that clears its alert, in transactions.
-    next_due_at = SharedHalf()
+    next_due_at = SharedHalf()  # In the list that `watch_line` returns.
 
 
 class Name(Record):
@@ -58,8 +60,8 @@ class Watch(Record):
 
     row_at = Shared()  # The newest row. The ring has one more than `recent`.
     blind = Shared()  # For so many transactions more, a new unlisted item's count may be too low.
-    backoff = Shared()  # For so many more, an alert follows closely on a clearing,
-    threshold = Shared()  # which took this threshold.
+    backoff = Shared()  # Counts down from a clearing. An alert meanwhile is slower to clear.
+    threshold = Shared()  # That of the check which cleared last.
     buckets = Inline(Words, NAME_BUCKETS)
 
     @property

@@ -21,7 +21,7 @@ _LEVEL_BITS = 4
 
 @kernel
 def watch_line(memory: Memory, age: int, watch: Watch) -> int:
-    """Count a transaction, of which the newest is 1. Returns the first check that is due, or 0."""
+    """Count the transaction of this `age`, 1 for the newest. Returns the first due check, or 0."""
     watch.row_at = watch.row_after(watch.row_at)
     row = Bytes(watch + watch.row_at)
     size = watch.row_size
@@ -38,7 +38,7 @@ def watch_line(memory: Memory, age: int, watch: Watch) -> int:
 
 def _fill_row(memory: Memory, watch: Watch, line: Line, row: Bytes) -> None:
     """New items are admitted in the order of their names, which is the same on every miner."""
-    waiting = 2
+    waiting = 2  # The items that have no bit yet. Each pass admits one.
     while waiting > 1:
         waiting = 0
         first = Row(0)
@@ -55,9 +55,9 @@ def _fill_row(memory: Memory, watch: Watch, line: Line, row: Bytes) -> None:
             waiting = waiting if bit else 0
 
 
-def _precedes(item: Row, other: Row, is_other: int) -> int:
+def _precedes(item: Row, other: Row, has_other: int) -> int:
     """The shorter name comes first, and any comes before none."""
-    if not is_other:
+    if not has_other:
         return 1
     order = other.name_length - item.name_length
     index = 0
@@ -161,10 +161,10 @@ def _has_begun(check: Check, wait: int) -> int:
 
 
 def _is_over(watch: Watch, check: Check, first: int, second: int, wait: int) -> int:
-    """Page's cumulative sum, of how far the check stays under halfway from its level to its mean.
+    """A CUSUM test. Evidence grows while the count is nearer to its usual mean than to its level.
 
     So a stark change is soon known to be over, and a slight one takes longer. A pair must also show
-    each condition without the other, for a pump that is off says nothing about its flow.
+    each condition without the other, since a pump that is off says nothing about its flow.
     """
     unit = 2 * watch.recent
     level = check.level >> _LEVEL_BITS

@@ -1,7 +1,7 @@
 """Writing a checkpoint's records, a buffer at a time.
 
 While a section is being written, a row's mark holds the number that its name has been given, and
-a line's hash cell holds the age at which it was last written. A kernel that finds the buffer full
+a line's hash link holds the age at which it was last written. A kernel that finds the buffer full
 returns False, and is called again once that has been emptied.
 """
 
@@ -32,11 +32,11 @@ class Packer(Record):
 
 @kernel
 def clear_numbers(memory: Memory) -> None:
-    """The lines must be packed before another is read, since that hashes them anew."""
+    """Clear the borrowed fields. Call `pack_lines` before mining again, to hash the lines anew."""
     for _item, row in all_rows(memory):
         row.mark = 0
     for _ref, line in all_lines(memory, memory.draft_ref):
-        line.same_hash = 0
+        line.written_age = 0
 
 
 @kernel
@@ -97,9 +97,9 @@ def pack_window(memory: Memory, scratch: Itemset, packer: Packer) -> int:
         age = packer.age + 1
         slot = slot_before(memory, age)
         line = memory.line(memory.ring[slot])
-        if line.same_hash:
-            head = age - line.same_hash << KIND_BITS | REPEAT
-            if line.same_hash == packer.age:
+        if line.written_age:
+            head = age - line.written_age << KIND_BITS | REPEAT
+            if line.written_age == packer.age:
                 age = _end_of_run(memory, slot, age)
                 head = age - packer.age << KIND_BITS | RUN
             at = put_number(Bytes(packer.buffer + packer.size), head)
@@ -110,7 +110,7 @@ def pack_window(memory: Memory, scratch: Itemset, packer: Packer) -> int:
                 append(scratch, item)
             if not pack_itemset(memory, False, scratch, packer):
                 return False
-        line.same_hash = packer.age = age
+        line.written_age = packer.age = age
     return True
 
 

@@ -18,7 +18,7 @@ from kernels.parse.text import add_to_draft
 from kernels.records import Bytes, Cells, Inline, Record, Shared, kernel
 from kernels.sequences import set_marks
 
-OVERRUN = 16  # How far past the end of its bytes a record that is cut short may be read.
+READ_SLACK = 16  # How far past the end of its bytes a record that is cut short may be read.
 
 
 class Unpacker(Record):
@@ -116,7 +116,7 @@ def _repeat(memory: Memory, distance: int, times: int) -> int:
 
 
 def _put_oldest(memory: Memory, ref: int, times: int) -> int:
-    """The ring fills backwards from its end, which leaves the next slot at 0."""
+    """The ring is filled backwards from its end, so the next new transaction goes to slot 0."""
     line = memory.line(ref)
     while times:
         if memory.held == memory.window:

@@ -1,8 +1,11 @@
 """The passes of a summary, which covers the window's lines with a few itemsets.
 
-cfpmine/query/summary.py decides what to do. It needs no memory of its own for lines or items,
-whether or not there is a tree: between `lend_fields` and `restore_fields` it borrows what can be
-made again. No other kernel may run meanwhile.
+cfpmine/query/summary.py decides what to do. These kernels need no memory of their own. Between
+`lend_fields` and `restore_fields` they borrow each line's stamp, balance and hash link, and each
+row's hash link. No other kernel may run meanwhile.
+
+An item is *covered* in a line once a pattern has explained it there. A line's `flags` has the bit
+of each covered item of its mask. A line is *kept* while it has the whole of the growing itemset.
 """
 
 from kernels.layout import SETTLED, Itemset, Line, Memory, row_cells
@@ -15,15 +18,15 @@ from kernels.sequences import all_lines, all_rows, backwards, fill
 _COVERED = 1  # Items are even, so a line can flag one that it lists in the lowest bit.
 _KEPT = 1  # The bit of a mask that no item has.
 
-# What a pass does about the items of a line that are covered.
+# What a pass does about covered items. These are used as bits: SKIP equals _COVERED.
 SEE = 0
 SKIP = 1
 COVER = 2  # It sees them, and covers the item that it looks for.
 
-NAT = 1024  # Logarithms are natural, and counted in parts of this size.
+NAT = 1024  # Logarithms are natural and in fixed point, where this stands for 1.
 _LOG_OF_TWO = 710
-GAIN_UNIT = 16  # Gains are counted in larger parts, to fit a word.
-_GAIN_SHIFT = 6
+GAIN_UNIT = 16  # A gain of 1, which is coarser so that gains fit a word.
+_GAIN_SHIFT = 6  # From NAT to GAIN_UNIT.
 _MOST_GAIN = 0x3FFF_FFFF  # No itemset of a board's window reaches it.
 
 # Where plain Python finds these in an itemset.
@@ -34,7 +37,7 @@ SIZE_WORD = Itemset.size.offset // WORD
 
 @kernel
 def lend_fields(memory: Memory) -> int:
-    """Start with nothing covered. The balances must be settled. Returns the window's items."""
+    """Start with nothing covered. The balances must be settled. Returns the number of items."""
     for _ref, line in all_lines(memory, memory.draft_ref):
         line.own_stamp = line.stamp
         line.flags = int(line.weight != 0) * _KEPT
@@ -71,7 +74,7 @@ def keep_lines(memory: Memory, item: int, afresh: int, how: int) -> int:
     Returns how many transactions they are.
     """
     bit = 1 << memory.row(item).bit & ~_KEPT
-    hidden = -(how & SKIP)
+    hidden = -(how & SKIP)  # All ones if covered items are skipped, or else 0.
     covering = how >> 1
     count = 0
     for _ref, line in all_lines(memory, memory.draft_ref):
@@ -89,7 +92,10 @@ def keep_lines(memory: Memory, item: int, afresh: int, how: int) -> int:
 
 
 def _find_listed(line: Line, item: int, compared: int, covering: int) -> int:
-    """Not 0 if a cell has the item in its `compared` bits. That cell gets the flag `covering`."""
+    """The item's place in the line's list, from 1, or else 0.
+
+    Cells are compared under the mask `compared`, and the one that is found gets `covering` set.
+    """
     place = line.listed
     while place:
         if line.items[place - 1] & compared == item:
@@ -134,7 +140,10 @@ def total_of(memory: Memory, item: int) -> int:
 
 @kernel
 def lower_total(memory: Memory, item: int) -> None:
-    """The item has been covered as often as it is marked. Give it its share of the other lines."""
+    """The item has just been covered as often as it is marked.
+
+    Its `total` becomes the count that the window would have, at its rate in the other lines.
+    """
     row = memory.row(item)
     row.total -= row.mark * (memory.held - row.total) // (memory.held - row.mark)
 
@@ -143,8 +152,8 @@ def lower_total(memory: Memory, item: int) -> None:
 def best_item(memory: Memory, min_count: int, charge: int, itemset: Itemset) -> int:
     """Of the items just counted, the one with which the itemset gains most, or 0 if none gains.
 
-    Besides that gain it notes a promise, to which every other item adds what it would gain beyond
-    `charge`.
+    `charge` is the least gain that pays for one more item. Besides the best gain, this notes a
+    promise, to which every item adds what it would gain beyond the charge.
     """
     cost = best = most = promise = 0
     for item in backwards(itemset.items, itemset.size):
@@ -155,7 +164,7 @@ def best_item(memory: Memory, min_count: int, charge: int, itemset: Itemset) -> 
     for item, row in all_rows(memory):
         count = row.mark
         if count >= min_count:
-            fall = _log_of_ratio(row.total, count)
+            fall = _log_of_ratio(row.total, count)  # How much rarer the itemset is than the item.
             if cost > fall:
                 gain = _gain(count, cost - fall)
                 gain = _capped(gain)
@@ -187,4 +196,5 @@ def _log_of_ratio(larger: int, smaller: int) -> int:
         smaller <<= 1
         log += _LOG_OF_TWO
     first = (larger - smaller) * 2 * NAT // (larger + smaller)
-    return log + first + ((first * first * first >> 10) * 21 >> 18)  # The cube over 12 nats².
+    # The second term is first³ / (12 × NAT²), and 21 / 2¹⁸ is about 1 / (12 × NAT).
+    return log + first + ((first * first * first >> 10) * 21 >> 18)
