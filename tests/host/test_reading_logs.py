@@ -312,3 +312,8 @@ def test_rows_that_span_several_slices_are_in_each(log, monkeypatch):
     assert log(HISTORY, "--step 5m").rows == expected
     text = "order,product / 3,milk / 2,tea / 1,jam / 3,bread"
     assert log(text, "--group order").rows == rows("bread milk / tea / jam")
+
+
+def test_millis_after_a_week_of_uptime_are_not_unix_seconds(log):
+    found = log("millis,a / 900000000,1 / 900000500,0 / 900001000,0 / 900001500,0", "--step 1s")
+    assert found.rows == rows("a / -") and found.source.epoch is None

@@ -132,7 +132,8 @@ def _from_numbers(column: Column, options: Options) -> Time:
     if not given and all(re.fullmatch(_DATE_IN_DIGITS, cell) for cell in column.sample):
         written = "%Y%m%d%H%M%S"[: len(column.sample[0]) - 2]
         return Time(f"epoch_us(try_strptime({column.text}, '{written}'))", EPOCH)
-    unit = given or unix_unit(column.numbers) or _named_unit(column)
+    named = _named_unit(column)  # After a week, a board's millis look like Unix seconds.
+    unit = given or (named if named in clock.UNIX_UNITS else unix_unit(column.numbers) or named)
     if not unit and clock.are_in_our_era(column.numbers, 1, _SPREADSHEET_1970):
         problem = f"the time {min(column.numbers)} may be a spreadsheet's day number or seconds"
         raise InputError(f"{problem}; give --time-format days or --time-format s")
