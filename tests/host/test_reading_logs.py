@@ -317,3 +317,8 @@ def test_rows_that_span_several_slices_are_in_each(log, monkeypatch):
 def test_millis_after_a_week_of_uptime_are_not_unix_seconds(log):
     found = log("millis,a / 900000000,1 / 900000500,0 / 900001000,0 / 900001500,0", "--step 1s")
     assert found.rows == rows("a / -") and found.source.epoch is None
+
+
+def test_a_stray_separator_after_a_word_makes_no_list(log):
+    found = log("door,mode / 1,eco / 0,boost / 1,eco; / 0,eco")
+    assert found.rows[:2] == rows("door mode=eco / mode=boost")

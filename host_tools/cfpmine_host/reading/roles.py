@@ -174,7 +174,8 @@ def _holds_lists(column: Column) -> bool:
     if column.is_named("(item|product|tag|sensor|alarm|event|name)s|basket|itemset"):
         return True
     parts = {name for cell in cells for name in list_items(cell)}
-    return any(re.search("[,;|]", cell) for cell in cells) and len(parts) <= len(cells)
+    has_two = any(re.search(r"[^,;|\s]\s*[,;|]\s*[^,;|\s]", cell) for cell in cells)
+    return has_two and len(parts) <= len(cells)
 
 
 def _is_row_number(column: Column, columns: list[Column]) -> bool:
