@@ -2,7 +2,7 @@
 
 from cfpmine_host import reading
 from cfpmine_host.baseline import PATH_ON_BOARD, learn_baseline
-from cfpmine_host.protocol import InForce, Report
+from cfpmine_host.protocol import Report
 from sensor_streams import of_type, settle
 
 LEAST_BUDGETS = {"pico": 96 * 1024, "esp32": 48 * 1024, "esp32c3": 48 * 1024}
@@ -31,9 +31,12 @@ def test_a_board_keeps_its_budget_with_everything_on(boot_flashed, chip, streams
         assert min(budget, status["memory"]) >= LEAST_BUDGETS[chip] and "warning" not in status
         assert (status["last"], status["lost"], status["unreadable"]) == (source.length, 0, 0)
 
-        # A new miner has as much, and takes over the window from the checkpoint.
-        assert device.ask("!try window=300", InForce).memory >= LEAST_BUDGETS[chip]
-        assert device.status().fields["held"] == source.length
+        # Each new miner has enough too, and takes over the window from the checkpoint.
+        for window in (300, 200, 400):
+            device.try_settings({"window": window})
+            status = device.status().fields
+            print(f"{chip}: {status['memory']:,} bytes with a window of {window}")
+            assert status["memory"] >= LEAST_BUDGETS[chip] and status["held"] == source.length
     [summary] = [each for each in said if isinstance(each, Report)]
     assert summary.summary and summary.itemsets and of_type(said, "alert")
     assert "saved" in [event["event"] for event in of_type(said, "event")]

@@ -8,6 +8,7 @@ from micropython import const
 from .. import Miner
 from ..limits import ON_BOARD
 from ..memory.block import kernels_for
+from ..memory.loading import load_modules
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -71,6 +72,8 @@ class Budget:
     def new_miner(self, values: "Values", limits: "Limits", keywords: "Values") -> Miner:
         self._network = _network_room(values)
         kernels_for(limits)
+        if values["summary"] and ON_BOARD:  # Later, its code would push the block aside.
+            load_modules("", "query.summary", "generated.narrow_cover")
         self.make_room()
         keep = limits.min_free + self._network
         if values["memory"]:

@@ -21,7 +21,7 @@ def restore(saving: "Saving", is_handed_over: bool) -> "tuple[Values | None, obj
     station, wanted = saving.station, saving.input()
     with open(saving.path, "rb") as file:
         checkpoint = Checkpoint(file)
-        if checkpoint.head.get("input", wanted) != wanted:
+        if checkpoint.head.pop("input", wanted) != wanted:
             if is_handed_over:
                 return None, None
             raise ValueError("the checkpoint is of another input, columns, levels or step")

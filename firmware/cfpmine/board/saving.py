@@ -87,6 +87,8 @@ class Saving(Service):
     def _take_on_miner(self) -> None:
         """It waits for the turn, since a Pico's stack has no room for it inside a command."""
         station = self.station
+        limits = station.miner._limits
+        min_free = limits.min_free
         if self._is_to_restore and self.has_file():
             self._restore()
         self.saved_at = station.miner.last
@@ -94,6 +96,9 @@ class Saving(Service):
         self._is_to_restore = self._is_handed_over = False
         every = station.values["every"]
         station.until_report = every and every - self.saved_at % every
+        if limits.min_free != min_free:  # It is restored only once, so it gets that heap back.
+            limits.min_free = min_free
+            station.miner.check_heap()
 
     def _restore(self) -> None:
         station, alerts = self.station, None
