@@ -70,6 +70,11 @@ class Styles(MinerTest):
         self.assertEqual(self.window(), ["- a b: 3 temp=high", ""])
         self.assertRaises(BadLine, miner.add, ["temp=1", "\x01"])
 
+    def test_a_float_is_read_as_it_was_typed(self):
+        miner = Miner(10, 8192, levels={"t": (0.07, 1.5)})
+        miner.add({"t": 0.07, "v": 0.009, "w": 21.0})
+        self.assertEqual(sorted(next(miner.transactions())), ["t=low", "v=0.009", "w=21.0"])
+
     def test_settings_that_cannot_work(self):
         self.assertRaises(ValueError, check_settings, input="json")
         self.assertRaises(ValueError, check_settings, input="readings", columns="a\x01")

@@ -85,6 +85,7 @@ COMMANDS = [
 SETTINGS = [
     (TESTS / "firmware/settings_v1/cfpmine.json").read_bytes(),
     b'{"version": 1, "settings": {"window": "5", "top": "", "support": 0.5}}',
+    b'{"version": 1, "settings": {"support": 0.65536}}',
 ]
 
 _TEXTS = {

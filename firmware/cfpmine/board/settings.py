@@ -9,6 +9,7 @@ import os
 from micropython import const
 
 from ..defaults import MOST_MEMORY, SETTINGS
+from ..parse.reader import as_name
 from ..support import LARGEST_SMALL
 
 TYPE_CHECKING = const(False)
@@ -104,7 +105,7 @@ def changed(values: "Values", changes: "Values") -> "Values":
     """A copy of `values` with `changes`, each parsed as if typed. An empty one removes."""
     values = dict(values)
     for name, value in changes.items():
-        text = str(value)
+        text = as_name(value)
         is_level = name.startswith(_LEVEL)
         if not is_level and name not in DEFAULTS:
             may_be_secret = "mqtt" in str(changes) or "wifi" in str(changes)

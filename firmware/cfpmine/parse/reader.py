@@ -8,6 +8,7 @@ passes through, here and in Miner, are kept that small.
 from micropython import const
 
 from ..events import BAD_LINE
+from ..limits import ON_BOARD
 from ..memory.regions import LEAST_TEXT
 from ..support import COUNTER_MASK
 
@@ -212,4 +213,8 @@ class Reader:
 
 
 def as_name(name: object) -> str:
-    return name.decode() if isinstance(name, bytes) else str(name)
+    """As it would be typed. MicroPython may print the float 0.07 as 0.07000000000000001."""
+    text = name.decode() if isinstance(name, bytes) else str(name)
+    if type(name) is float and len(short := "%.*g" % (7 if ON_BOARD else 15, name)) < len(text) - 2:
+        return short
+    return text
