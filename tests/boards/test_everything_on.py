@@ -2,10 +2,11 @@
 
 from cfpmine_host import reading
 from cfpmine_host.baseline import PATH_ON_BOARD, learn_baseline
-from cfpmine_host.protocol import Report
+from cfpmine_host.protocol import InForce, Report
 from sensor_streams import of_type, settle
 
 LEAST_BUDGETS = {"pico": 96 * 1024, "esp32": 48 * 1024, "esp32c3": 48 * 1024}
+MOST_LENT = 4096  # to a restore, which may not hand it all back
 HEALTHY_ROWS, RUN_ROWS = slice(400), slice(560, 720)  # A valve closes during the run.
 
 
@@ -33,10 +34,11 @@ def test_a_board_keeps_its_budget_with_everything_on(boot_flashed, chip, streams
 
         # Each new miner has enough too, and takes over the window from the checkpoint.
         for window in (300, 200, 400):
-            device.try_settings({"window": window})
+            budget = device.ask(f"!try window={window}", InForce).memory
             status = device.status().fields
-            print(f"{chip}: {status['memory']:,} bytes with a window of {window}")
-            assert status["memory"] >= LEAST_BUDGETS[chip] and status["held"] == source.length
+            print(f"{chip}: {budget:,} bytes, of which {status['memory']:,} after the restore")
+            assert budget >= LEAST_BUDGETS[chip] and "warning" not in status
+            assert status["memory"] >= budget - MOST_LENT and status["held"] == source.length
     [summary] = [each for each in said if isinstance(each, Report)]
     assert summary.summary and summary.itemsets and of_type(said, "alert")
     assert "saved" in [event["event"] for event in of_type(said, "event")]

@@ -2,7 +2,7 @@
 
 import json
 
-from fake_board import BoardTest
+from fake_board import BoardTest, of_type
 from oracle import as_text
 from pump_streams import pump_lines, told
 
@@ -50,6 +50,20 @@ class Alerting(BoardTest):
     def test_with_no_files_it_outlasts_the_miner(self):
         self.learn()
         self.change({"window": 10})
+        self.assertEqual(told(self.type(DARK)), ["raised less mains"])
+
+    def test_a_new_miner_gets_the_baseline_though_the_heap_is_short_at_first(self):
+        self.learn()
+        service = self.loop.station.service("baseline")
+        kept = service.kept
+
+        class ShortHeap:
+            def __getitem__(self, key):
+                service.kept = kept
+                raise MemoryError
+
+        service.kept = ShortHeap()
+        self.assertEqual(of_type("error", self.change({"window": 10})), [])
         self.assertEqual(told(self.type(DARK)), ["raised less mains"])
 
     def test_a_baseline_on_trial_lasts_until_the_settings_change(self):

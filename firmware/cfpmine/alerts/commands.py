@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from . import Fields
 
 _UNUSED = const("baseline not used: ")
+_LOAN = const(8 * 1024)
 _STORING_MS = const(1000)  # What a Pico takes to install and store a baseline, once it is learnt.
 _TOO_BUSY = const(
     "learning would lose sensor lines: try when they come more slowly, or use flash --baseline"
@@ -67,13 +68,27 @@ def apply_setting(service: "Alerting") -> None:
     service.is_stored = bool(station.values["baseline"])
     _forget_fault(service)
     try:
-        borrow_module("table").install(station.miner, _load(service) if service.is_stored else None)
+        _install_stored(service)
     except (MemoryError, OSError, ValueError) as error:
         borrow_module("table").install(station.miner, None)
         station.store.fault = _UNUSED + str(error)
         service.is_stored = False
         if hasattr(station, "own"):  # Until the station has booted, the loop tells of faults.
             service.console.refuse("baseline", station.store.fault)
+
+
+def _install_stored(service: "Alerting") -> None:
+    """If the free heap is all in scraps, the block lends a piece until its next heap check."""
+    miner = service.station.miner
+    for is_last_try in (False, True):
+        try:
+            borrow_module("table").install(miner, _load(service) if service.is_stored else None)
+            return
+        except MemoryError:
+            if is_last_try:
+                raise
+        engine = miner._engine
+        engine.resize(max(engine.block.size - _LOAN, engine.smallest))
 
 
 def _path(service: "Alerting") -> str:
