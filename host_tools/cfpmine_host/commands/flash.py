@@ -16,13 +16,15 @@ from cfpmine_host.bundle import FIRMWARE
 from cfpmine_host.commands import arguments as shared
 from cfpmine_host.commands import reading_options
 from cfpmine_host.device import open_port
+from cfpmine_host.device.console import reply_in
 from cfpmine_host.errors import InputError
 from cfpmine_host.flashing import suitability
 from cfpmine_host.flashing.boards import Board, board_names, load_board
 from cfpmine_host.flashing.build import build_package, write_mip_package
 from cfpmine_host.flashing.install import Installer
 from cfpmine_host.flashing.ports import find_port, raw_repl, start_firmware
-from cfpmine_host.protocol import InForce
+from cfpmine_host.output.words import warning
+from cfpmine_host.protocol import Failure, InForce
 
 _COMMAND_WIDTH = 500  # Every board takes a command of 1,024 bytes.
 _IN_SECONDS = ("period", "step", "save")
@@ -88,8 +90,11 @@ def run(arguments: argparse.Namespace) -> int:
     _flash(board, port, timeout, arguments.replace_main, files)
     # One line for all of --set, as its values may only suit each other; a log can have more
     # levels than a line holds.
-    settings = _store([*levels, " ".join(map("=".join, changes.items()))], port, timeout)
-    print(_summary(settings, port))
+    lines = [*levels, " ".join(map("=".join, changes.items()))]
+    settings, faults = _store([line for line in lines if line], port, timeout)
+    print(_summary(settings, port), flush=True)
+    for fault in faults:
+        _tell(f"Warning: {warning(fault)}")
     return 0
 
 
@@ -159,19 +164,22 @@ def _flash(
         start_firmware(repl, timeout)
 
 
-def _store(changes: list[str], port: str, timeout: float) -> InForce:
-    """Have the firmware check and store each line of changes. Returns the settings in force."""
+def _store(changes: list[str], port: str, timeout: float) -> tuple[InForce, list[str]]:
+    """Have the firmware check and store each line of changes, and return what is then in force.
+
+    The faults are those of the last line, for a baseline is of no use until all its levels are set.
+    """
     with open_port(port, timeout) as device:
-        for change in changes:
+        for change in changes or [""]:
             try:
-                settings = device.ask(f"!set {change}", InForce)
+                said = device.command(f"!set {change}")
             except InputError as refusal:
                 raise InputError(
                     f"the firmware is installed and running, but refused a setting: {refusal}"
                 ) from None
-    if settings.warning:
-        _tell(f"Warning: {settings.warning}")
-    return settings
+    settings = reply_in(said, InForce)
+    errors = [m.message for m in said if isinstance(m, Failure) and m.kind == "baseline"]
+    return settings, list(dict.fromkeys(filter(None, [*errors, settings.warning])))
 
 
 def _summary(settings: InForce, port: str) -> str:

@@ -30,6 +30,13 @@ POLL_SECONDS = 0.1
 """Between checks that the other end is still there."""
 
 
+def reply_in(said: list[Message], reply_type: type[Reply]) -> Reply:
+    for message in reversed(said):
+        if isinstance(message, reply_type):
+            return message
+    raise DeviceError("the board's reply was damaged on its way here; try again")
+
+
 class Device(ABC):
     """A thread listens all the time, so the firmware never waits for us and no output is lost.
 
@@ -74,10 +81,7 @@ class Device(ABC):
 
     def ask(self, line: str, reply_type: type[Reply]) -> Reply:
         """Run a command and return its one reply, dropping whatever else was said."""
-        for message in reversed(self.command(line)):
-            if isinstance(message, reply_type):
-                return message
-        raise DeviceError("the board's reply was damaged on its way here; try again")
+        return reply_in(self.command(line), reply_type)
 
     def settings(self) -> InForce:
         return self.ask("!set", InForce)

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from cfpmine_host.device import Device, Settings, open_port
 from cfpmine_host.errors import CommandError, DeviceError
+from cfpmine_host.output.words import warning
 from cfpmine_host.protocol import Event, InForce, Message, Report
 
 # With these, a board mines nothing but the replay, as it is, and speaks only when asked.
@@ -28,16 +29,17 @@ def board_for_replay(
             board.command("!reset")
             yield board
         finally:
-            if not _restore(board):
-                warn("the board is not back on its own settings: restart it")
+            _restore(board, warn)
 
 
-def _restore(board: Device) -> bool:
+def _restore(board: Device, warn: Callable[[str], None]) -> None:
+    advice = "the board is not back on its own settings: restart it"
     try:
         # The first line end is for a replay that was cut short inside a line.
-        return not board.ask("\n!reset\n!reload", InForce).warning
+        if fault := board.ask("\n!reset\n!reload", InForce).warning:
+            warn(f"{advice}, unless it gave this warning before too: {warning(fault)}")
     except CommandError:
-        return False
+        warn(advice)
 
 
 def replay(

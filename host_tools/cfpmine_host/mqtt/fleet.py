@@ -23,6 +23,10 @@ class Member:
     report: Report | None = None
     standing: list[Alert] = field(default_factory=list)
 
+    @property
+    def warning(self) -> str | None:
+        return self.status.warning if self.status else None
+
 
 class Fleet:
     def __init__(self, broker: Broker) -> None:

@@ -37,9 +37,9 @@ class Output:
             self._notes.report(report)
 
     def notice(self, notice: Notice) -> None:
+        self._notes.notice(notice)
         if self._each or not isinstance(notice, Status):
             with BAR.suspended():
-                self._notes.notice(notice)
                 self.printer.notice(notice)
 
     def close(self) -> None:

@@ -65,6 +65,8 @@ class LiveView:
             head.append(Text(words.printable(self.link_error), "dim"))
         if self._status:
             head += [Text(), _gauges(self._status)]
+            if warning := self._status.warning:
+                head.append(Text(f"Warning: {words.warning(warning)}", "bold yellow"))
         if standing := self._episodes.standing:
             head += [Text(), *map(styled.alert, standing[:_ALERTS_SHOWN])]
             if left_out := len(standing[_ALERTS_SHOWN:]):

@@ -6,7 +6,7 @@ from collections import Counter
 from cfpmine_host.observer import Observer
 from cfpmine_host.output import words
 from cfpmine_host.output.bar import BAR
-from cfpmine_host.protocol import Alert, Event, Failure, Notice, Report
+from cfpmine_host.protocol import Alert, Event, Failure, Notice, Report, Status
 
 _SHOWN_OF_A_KIND = 5
 _ROUTINE_EVENTS = ("start", "adjust")
@@ -63,6 +63,8 @@ class Notes:
             self._describe("event" if isinstance(notice, Event) else "error", notice)
         elif isinstance(notice, Alert) and not self._alerts_shown:
             self._describe("alert line", notice)
+        elif isinstance(notice, Status) and notice.warning:
+            self._advise(notice.warning, f"the board warns: {words.warning(notice.warning)}")
 
     def report(self, report: Report) -> None:
         if not self._promise_shown and not words.sound(report):

@@ -34,14 +34,17 @@ def _line(text: str, style: str = "") -> Text:
     return Text(text, style, no_wrap=True, overflow="ellipsis")
 
 
-def _urgency(name: str, board: Member) -> tuple[bool, bool, list[tuple[bool, int, str]]]:
-    return not board.standing, board.is_online, [*map(words.natural_order, name.split("-"))]
+def _urgency(name: str, board: Member) -> tuple[bool, bool, bool, list[tuple[bool, int, str]]]:
+    parts = [*map(words.natural_order, name.split("-"))]
+    return not board.standing, board.is_online, not board.warning, parts
 
 
 def _totals(boards: list[Member]) -> str:
     problems = sum(bool(board.standing) for board in boards)
     offline = sum(not board.is_online for board in boards)
-    return f"{words.counted(len(boards), 'board')}: {problems:,} with alerts, {offline:,} offline"
+    warned = sum(bool(board.warning) for board in boards)
+    totals = f"{words.counted(len(boards), 'board')}: {problems:,} with alerts, {offline:,} offline"
+    return totals + f", {warned:,} with a warning" * bool(warned)
 
 
 def _table(boards: list[tuple[str, Member]]) -> Table:
@@ -50,7 +53,7 @@ def _table(boards: list[tuple[str, Member]]) -> Table:
         "state",
         Column("transactions", justify="right"),
         Column("lost", justify="right"),
-        Column("alert, or else first pattern", ratio=1),
+        Column("alert, warning or first pattern", ratio=1),
         box=None,
         header_style="dim",
         pad_edge=False,
@@ -72,6 +75,8 @@ def _news(board: Member) -> Text:
     if alerts := board.standing:
         number = f"{len(alerts):,} alerts; " if len(alerts) > 1 else ""
         return _line(number + words.alert(alerts[0]), "bold red")
+    if board.warning:
+        return _line(f"Warning: {words.warning(board.warning)}", "bold yellow")
     if not (report := board.report) or not report.itemsets:
         return Text()
     first = report.itemsets[0]

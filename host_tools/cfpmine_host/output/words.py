@@ -262,6 +262,13 @@ def and_alerts(verified: int) -> str:
     return f" and the figures of {counted(verified, 'alert')}" if verified else ""
 
 
+def warning(text: str) -> str:
+    """What a board says is amiss with its settings. Without its baseline it looks healthy."""
+    if text.startswith("baseline not used"):
+        text += ". The board raises no alerts until `cfpmine flash` is given --baseline again."
+    return printable(text)
+
+
 def describe(notice: Alert | Event | Failure) -> str:
     """An alert, an event or an error from the firmware, in a line."""
     if isinstance(notice, Alert):

@@ -103,6 +103,7 @@ class Status(Notice):
         self.free_heap = self._get("free_heap", int)
         self.lost = self._get("lost", int)
         self.refused = self._get("refused", int)
+        self.warning = self._optional("warning", str)
 
 
 class InForce(Notice):
