@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from cfpmine_host.errors import InputError
-from cfpmine_host.protocol import Alert, Event, Message, Report, Status, assemble, decode
+from cfpmine_host.protocol import Alert, Event, Message, Report, Standing, Status, assemble, decode
 
 _GLIMPSE_BYTES = 1 << 16  # enough to see past what a board prints as it boots
 _BLOCK_BYTES = 1 << 20
@@ -44,7 +44,8 @@ def read_plausible(path: str | Path, or_alerts: bool = False) -> Iterator[Messag
                 raise InputError(
                     f"{path} is damaged: the report at {message.last:,} cannot be true"
                 )
-        reported |= or_alerts and isinstance(message, Alert)
+        elif isinstance(message, Alert) or (isinstance(message, Standing) and message.alerts):
+            reported |= or_alerts
         yield message
     if not reported:
         raise InputError(

@@ -125,6 +125,18 @@ def test_a_boards_log_of_alerts_alone_is_shown(cfpmine, tmp_path):
     )
 
 
+def test_an_alert_that_stood_before_the_recording_is_shown_once(cfpmine, tmp_path):
+    earlier, later = raised(["fan"], 7), raised(["smoke"], 90)
+    first, second = ({"type": "alerts", "standing": each} for each in ([earlier], [earlier, later]))
+    capture = save(tmp_path / "capture", first, later, second, report_of([(["fan"], 5)]))
+    shown = cfpmine("show", capture).stdout
+    assert shown.startswith("Alert at transaction 7: fan") and shown.count("Alert at") == 2
+    assert cfpmine("show", capture, "--format=csv").stderr.count("Alert at") == 2
+    lines = cfpmine("show", capture, "--format=jsonl").stdout.splitlines()
+    assert list(map(json.loads, lines[:3])) == [first, later, second]
+    assert cfpmine("show", save(capture, first)).stdout.startswith("Alert at transaction 7: fan")
+
+
 def heard(tmp_path, *messages):
     return assemble(decode([save(tmp_path / "capture", *messages).read_bytes()]))
 

@@ -9,7 +9,7 @@ from cfpmine_host.output.bar import BAR
 from cfpmine_host.output.episodes import Episodes
 from cfpmine_host.output.formats import Csv, JsonLines, Printer, Spmf, Tables
 from cfpmine_host.output.notes import Notes
-from cfpmine_host.protocol import Message, Notice, Report, Status
+from cfpmine_host.protocol import Message, Notice, Report, Standing, Status
 
 FORMATS = ("table", "jsonl", "csv", "spmf")
 
@@ -52,6 +52,9 @@ def print_itemsets(
     """`derive` makes an answer from a report. The last answer is returned."""
     output, episodes, latest = Output(presentation), Episodes(), None
     for message in messages:
+        if isinstance(message, Standing) and presentation.format != "jsonl":  # which has the list
+            for alert in episodes.unheard(message):
+                output.notice(alert)
         episodes.add(message)
         if isinstance(message, Notice):
             output.notice(message)

@@ -28,6 +28,10 @@ class Episodes:
     def standing(self) -> list[Alert]:
         return [episode.raised for episode in self._standing.values()]
 
+    def unheard(self, standing: Standing) -> list[Alert]:
+        """The alerts of this list whose raising was missed."""
+        return [alert for alert in standing.alerts if alert.subject not in self._standing]
+
     def add(self, message: Message, earlier: int = 0) -> None:
         """`earlier` transactions came before the miner last began to count from 1."""
         self._now = max(self._now, earlier)
