@@ -6,6 +6,7 @@ import random
 import pytest
 from cfpmine_host import DeviceError, MiningWarning, mine
 from cfpmine_host.api import budget
+from cfpmine_host.demo.pump import write_logs
 
 
 @pytest.fixture(scope="module")
@@ -72,6 +73,24 @@ def test_a_file_that_outgrows_the_memory_gets_a_labelled_answer_and_advice_that_
     assert "Exact." in cfpmine("mine", varied, "--algorithm", "window").stdout
 
 
+@pytest.mark.parametrize("exact", [[], ["--exact"]])
+def test_a_table_that_dropped_nothing_is_exact_and_needs_no_advice(cfpmine, tmp_path, exact):
+    write_logs(tmp_path)
+    done = cfpmine("mine", tmp_path / "today.csv", "--memory=4k", "--verify", *exact)
+    assert done.returncode == 0 and done.stdout.splitlines()[0].endswith("Exact.")
+    assert "so LC-CloStream mines it" in done.stderr and "exact" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("option", "wanted"), [("--exact", "exact answer"), ("--summary=5", "summary")]
+)
+def test_a_refusal_names_what_was_asked_for_and_why_it_cannot_be_had(
+    cfpmine, varied, option, wanted
+):
+    done = cfpmine("mine", varied, "--memory=12k", option)
+    assert f"no {wanted}, since the file does not fit in 12 KiB; leave out --memory" in done.stderr
+
+
 @pytest.mark.parametrize(
     "options",
     [
@@ -107,6 +126,7 @@ def test_a_file_that_outgrows_the_first_try_gets_the_memory_that_it_needs(varied
 
 def test_past_the_most_memory_the_advice_is_not_more_memory(varied, monkeypatch):
     monkeypatch.setattr(budget.defaults, "MOST_MEMORY", 16 << 10)
+    monkeypatch.setattr(budget, "TABLE_MEMORY", 16 << 10)
     with pytest.raises(
         DeviceError, match="past the limits of a window; mine its end with --window"
     ):

@@ -82,6 +82,7 @@ class Run:
         self._fallback = None
         if query.or_top:
             self._fallback = Question(SUPPORT, mining.exact, top=max(TOP, query.summary))
+        self._wanted = "summary" if query.summary and not query.or_top else "exact answer"
 
     def messages(self) -> Generator[Message, None, None]:
         """With `verify`, a report or an alert is passed on only once it has been proved right."""
@@ -112,20 +113,23 @@ class Run:
                 if may_retry:
                     raise _OutOfRoom from None
                 raise
-            if falling_back and budget.algorithm == "lc-clostream":
-                self._give_up_exactness()
+            if outgrown := falling_back and budget.algorithm == "lc-clostream":
+                self._observer.note(f"{self._why_no_window()[0]}, so LC-CloStream mines it")
             device.max_itemsets = self._mining.limit
             window = self._window_in_force(budget, device)
             if self._baseline:
                 self._baseline.send(device, self.source)
             repeated = self._alerts
             for message in self._replay(device):
+                if outgrown and _falls_short(message):
+                    self._give_up_exactness(message)
+                    outgrown = False  # The advice is given once.
                 if isinstance(message, Failure):
                     if message.kind == "bad-line":
                         self.source.check()  # if the line is sound, the budget is too small for it
                     if may_retry and message.kind in ("out-of-room", "bad-line"):
                         raise _OutOfRoom
-                    raise _explained(message, self._question)
+                    raise _explained(message, self._wanted)
                 if isinstance(message, Alert) and repeated:
                     repeated -= 1
                 else:
@@ -161,15 +165,19 @@ class Run:
             self._verifier.record(message)
         return message
 
-    def _give_up_exactness(self) -> None:
-        cause = "the file is past the limits of a window"
+    def _why_no_window(self) -> tuple[str, str]:
+        """Why the whole file is not held, and what to do about it."""
         advice = "mine its end with --window"
-        if self._mining.memory is not None:
-            cause = f"the file does not fit in {words.size(self._mining.memory)}"
-            advice = f"leave out --memory, or {advice}"
-        if self._mining.exact:
-            raise DeviceError(f"no exact answer, since {cause}; {advice}")
-        self._observer.warning(f"{cause}, so LC-CloStream mines it; for an exact answer, {advice}")
+        if self._mining.memory is None:
+            return "the file is past the limits of a window", advice
+        cause = f"the file does not fit in {words.size(self._mining.memory)}"
+        return cause, f"leave out --memory, or {advice}"
+
+    def _give_up_exactness(self, message: Message) -> None:
+        cause, advice = self._why_no_window()
+        if self._mining.exact or isinstance(message, Failure):
+            raise DeviceError(f"no {self._wanted}, since {cause}; {advice}")
+        self._observer.warning(f"for an exact answer of the whole file, {advice}")
 
     def _count(self, option: str, length: int | timedelta) -> int:
         if isinstance(length, int):
@@ -214,9 +222,15 @@ class Run:
         self._observer.progress(sent, None if self.source.live else self.source.length)
 
 
-def _explained(failure: Failure, question: Question) -> DeviceError:
+def _falls_short(message: Message) -> bool:
+    """LC-CloStream's table is exact for the whole file until memory forces it to drop something."""
+    if isinstance(message, Report):
+        return not message.exact or message.first > 1
+    return isinstance(message, Failure) and message.kind == "inexact"
+
+
+def _explained(failure: Failure, wanted: str) -> DeviceError:
     if failure.kind == "inexact":
-        wanted = "summary" if question.summary else "exact answer"
         return DeviceError(
             f"no {wanted}, since the miner holds no window; "
             "use --algorithm window, with as much --memory as that needs"
