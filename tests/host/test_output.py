@@ -36,6 +36,12 @@ def test_the_table_is_ranked_and_says_what_it_left_out(show):
     assert "left out" not in show([report_of(rows, top=30)]).out
 
 
+def test_a_top_that_stands_in_for_a_summary_is_not_said_to_be_what_csv_lists(cfpmine):
+    lines = "".join(f"a{n % 5} b{n % 4}\n" for n in range(100))
+    done = cfpmine("mine", "-", "--algorithm=lc-clostream", "--rows=2", stdin=lines)
+    assert done.stdout.splitlines()[-1] == "18 more left out; --rows 20 lists them all."
+
+
 @pytest.mark.parametrize("form", ["table", "jsonl", "csv", "spmf"])
 def test_an_approximate_answer_says_so_and_gives_its_range(show, form):
     out, err = show([approximate_report([("ab", 40, 45)], error=7)], "--format", form)

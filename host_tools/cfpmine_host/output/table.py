@@ -42,7 +42,9 @@ class Table(NamedTuple):
 
     def advice(self) -> list[str]:
         if self.left_out:
-            rows = f"--rows {self.total}" + " or --format csv" * (self.report.kind != "rules")
+            # Only a table chooses its rules, or takes a top in the place of a summary.
+            csv_is_alike = self.report.kind != "rules" and not self.report.top
+            rows = f"--rows {self.total}" + " or --format csv" * csv_is_alike
             return [f"{self.left_out:,} more left out; {rows} lists them all."]
         if self.total:
             return [f"{words.CHANCE} --top 20 lists by count instead."] * bool(self.report.summary)
