@@ -61,6 +61,12 @@ def test_the_memory_is_what_the_window_needs_and_a_margin(
     assert not holds(cfpmine, busy_in_the_middle, algorithm, window, int(0.9 * needed))
 
 
+@pytest.mark.parametrize("memory", ["16k", "16500"])
+def test_the_findings_are_all_in_one_unit(cfpmine, busy_in_the_middle, memory):
+    done = cfpmine("plan", busy_in_the_middle, "--board=pico", "--memory", memory)
+    assert done.stdout.count(" KiB") == 3 and "bytes" not in done.stdout
+
+
 def test_a_window_that_does_not_fit_is_said_not_to(cfpmine, busy_in_the_middle):
     done = cfpmine("plan", busy_in_the_middle, "--board=pico", "--memory=16k", "--window=8000")
     assert "A window of 8,000 does not fit" in done.stdout

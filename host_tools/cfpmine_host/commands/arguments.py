@@ -9,6 +9,7 @@ from cfpmine_host.bundle import defaults
 from cfpmine_host.commands import reading_options
 from cfpmine_host.device import TIMEOUT
 from cfpmine_host.output.answers import FORMATS, Presentation
+from cfpmine_host.output.table import ROWS
 
 if TYPE_CHECKING:
     from cfpmine_host.output.page import Page
@@ -112,10 +113,10 @@ def add_answer(parser: ArgumentParser) -> None:
     add("--maximal", action="store_true", help="only itemsets inside no other")
     add("--all", action="store_true", help="every frequent itemset, closed or not")
     add("--html", type=Path, metavar="PAGE", help="also tell the story of the run as a web page")
-    add_format(parser)
+    add_format(parser, whole=f"a --top or a summary, which has up to {SUMMARY} by default")
 
 
-def add_format(parser: ArgumentParser) -> None:
+def add_format(parser: ArgumentParser, whole: str = "a --top") -> None:
     add = parser.add_argument_group("format").add_argument
     add(
         "--format",
@@ -123,7 +124,7 @@ def add_format(parser: ArgumentParser) -> None:
         default="table",
         help="the table (default) shows the best rows; the others list everything",
     )
-    add("--rows", metavar="N", help="rows in the table (default 20)")
+    add("--rows", metavar="N", help=f"rows in the table (default {ROWS}, or all of {whole})")
     add(
         "--limit",
         metavar="N",

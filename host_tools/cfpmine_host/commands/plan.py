@@ -13,7 +13,7 @@ from cfpmine_host.commands import reading_options
 from cfpmine_host.errors import InputError
 from cfpmine_host.flashing.boards import Board, board_names, load_board
 from cfpmine_host.output.notes import Terminal
-from cfpmine_host.output.words import counted, size
+from cfpmine_host.output.words import counted, kibibytes, size
 
 _SENSOR_CODE = 16 * 1024  # The heap that a board needs for levels or readings.
 
@@ -46,7 +46,7 @@ def run(arguments: Namespace) -> int:
         found = plan(source, budget, wanted, terminal)
         settings = _settings(found, source, options.step_length)
     sample = counted(found.transactions, "transaction")
-    print(f"{board.title}, {size(budget)}, on a sample of {sample}:")
+    print(f"{board.title}, {_kib(budget)}, on a sample of {sample}:")
     print(_findings(found, wanted))
     print(f"cfpmine flash --board {shlex.quote(arguments.board)} --set {settings}")
     return 0
@@ -76,10 +76,15 @@ def _findings(found: Plan, wanted: int | None) -> str:
     return (
         f"  longest window with exact answers:  {length(found.longest_window)}\n"
         f"  longest window whose tree fits:     {length(found.longest_tree)}\n\n"
-        f"{shortfall}Recommended: a window of {found.window:,} {tree}, in {size(found.memory)}.\n"
-        f"It needs {size(found.needed)} on this sample; the rest is a margin of {MARGIN:.0%} "
+        f"{shortfall}Recommended: a window of {found.window:,} {tree}, in {_kib(found.memory)}.\n"
+        f"It needs {_kib(found.needed)} on this sample; the rest is a margin of {MARGIN:.0%} "
         "for busier data.\n"
     )
+
+
+def _kib(memory: int) -> str:
+    """The findings are compared with one another, so they share a unit. The settings are exact."""
+    return kibibytes(memory) if memory % 1024 else size(memory)
 
 
 def _settings(found: Plan, source: reading.Source, step: timedelta | None) -> str:

@@ -10,7 +10,7 @@ from cfpmine_host.protocol import Itemset, Report
 if TYPE_CHECKING:
     from cfpmine_host.derive.rules import Rule
 
-_ROWS = 20
+ROWS = 20
 
 
 class Table(NamedTuple):
@@ -59,7 +59,7 @@ def best_first(report: Report, rows: int = 0) -> list[Itemset]:
 
 
 def of_itemsets(report: Report, rows: int = 0) -> Table:
-    shown = best_first(report, rows or max(_ROWS, report.top, report.summary))
+    shown = best_first(report, rows or max(ROWS, report.top, report.summary))
     cells = [["count", "support", *["against chance"] * bool(report.summary), "items"]] + [
         [
             words.between(each.count, each.count_max),
@@ -74,7 +74,7 @@ def of_itemsets(report: Report, rows: int = 0) -> Table:
 
 
 def of_rules(basis: Report, rules: Sequence["Rule"], rows: int = 0) -> Table:
-    shown = rules[: rows or max(_ROWS, basis.top)]
+    shown = rules[: rows or max(ROWS, basis.top)]
     cells = [["count", "confidence", "lift", "rule"]] + [
         [
             words.between(rule.count, rule.count_max),
