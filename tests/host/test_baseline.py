@@ -11,6 +11,7 @@ from cfpmine_host import mine, reading
 from cfpmine_host.baseline import learn_baseline
 from cfpmine_host.baseline.usual import usual_levels
 from cfpmine_host.errors import InputError, VerificationError
+from cfpmine_host.protocol import Alert
 from cfpmine_host.verifier.alerts import AlertVerifier
 from pump_streams import pump_lines
 
@@ -205,7 +206,7 @@ def verifier():
 def test_the_verifier_passes_right_alerts():
     checker = verifier()
     for alert in ALERT, APART, ALERT | {"state": "cleared"}, ALERT:
-        checker.check(alert)
+        checker.check(Alert(alert))
     assert checker.alerts == 4
 
 
@@ -219,10 +220,11 @@ def test_the_verifier_passes_right_alerts():
         ([ALERT | {"at": 7}], "the stream is at 6"),
         ([ALERT | {"at": 3}], "not been 4 transactions"),
         ([ALERT | {"state": "cleared"}], "did not stand"),
+        ([{key: ALERT[key] for key in ALERT.keys() - {"recent"}}], "lacks its figures"),
         ([ALERT, ALERT], "stood already"),
     ],
 )
 def test_the_verifier_finds_each_kind_of_fault(alerts, fault):
     checker = verifier()
     with pytest.raises(VerificationError, match=fault):
-        list(map(checker.check, alerts))
+        list(map(checker.check, map(Alert, alerts)))

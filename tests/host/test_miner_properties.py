@@ -11,7 +11,7 @@ from unittest.mock import patch
 
 import pytest
 from cfpmine import Inexact, Miner, OutOfRoom, StaleReport, limits
-from cfpmine_host.protocol import assemble, decode
+from cfpmine_host.protocol import Alert, assemble, decode
 from cfpmine_host.verifier import Verifier
 from cfpmine_host.verifier.alerts import AlertVerifier
 from hypothesis import HealthCheck, given, settings
@@ -367,7 +367,7 @@ class Lifetime(RuleBasedStateMachine):
         for alert in [event for event in self.events if event["type"] == "alert"]:
             if alert["state"] == "raised":
                 assert self.usual and subject(alert) not in self.standing
-                AlertVerifier(lambda: self.stream, lambda: self.usual).check(alert)
+                AlertVerifier(lambda: self.stream, lambda: self.usual).check(Alert(alert))
                 self.standing[subject(alert)] = alert
             else:
                 del self.standing[subject(alert)]

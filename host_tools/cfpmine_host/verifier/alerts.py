@@ -4,11 +4,11 @@ Whether a change was large enough for an alert is the firmware's judgement, and 
 """
 
 from collections import deque
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from itertools import accumulate, islice
-from typing import Any
 
 from cfpmine_host.errors import VerificationError
+from cfpmine_host.protocol import Alert
 from cfpmine_host.verifier.difference import shown
 from cfpmine_host.verifier.stream import Stream
 
@@ -27,11 +27,11 @@ class AlertVerifier:
         self._standing: set[tuple[frozenset[str], str]] = set()
         self.alerts = 0  # that have passed
 
-    def check(self, alert: Mapping[str, Any]) -> None:
+    def check(self, alert: Alert) -> None:
         """Raise VerificationError unless this can be the stream's next alert."""
-        if fault := self._advance(alert["at"]) or self._fault(alert):
-            items = shown(alert["items"])
-            raise VerificationError(f"wrong alert on {items} at transaction {alert['at']}: {fault}")
+        if fault := self._advance(alert.at) or self._fault(alert):
+            items = shown(alert.items)
+            raise VerificationError(f"wrong alert on {items} at transaction {alert.at}: {fault}")
         self.alerts += 1
 
     def _advance(self, at: int) -> str:
@@ -40,9 +40,9 @@ class AlertVerifier:
             self._at += 1
         return "" if at == self._at else f"the stream is at {self._at}"
 
-    def _fault(self, alert: Mapping[str, Any]) -> str:
-        subject = frozenset(alert["items"]), alert["change"]
-        if alert["state"] == "cleared":
+    def _fault(self, alert: Alert) -> str:
+        subject = alert.subject
+        if not alert.raised:
             if subject not in self._standing:
                 return "it is cleared, but did not stand"
             self._standing.remove(subject)
@@ -50,12 +50,13 @@ class AlertVerifier:
         if subject in self._standing:
             return "it is raised, but stood already"
         self._standing.add(subject)
-        return self._fault_in_figures(alert, *subject)
+        return self._fault_in_figures(alert)
 
-    def _fault_in_figures(
-        self, alert: Mapping[str, Any], items: frozenset[str], change: str
-    ) -> str:
-        recent, share, (least, most) = alert["recent"], alert["share"], alert["usual"]
+    def _fault_in_figures(self, alert: Alert) -> str:
+        if alert.recent is None or alert.share is None or alert.usual is None:
+            return "it lacks its figures"
+        items, change = alert.subject
+        recent, share, (least, most) = alert.recent, alert.share, alert.usual
         lines = [set(line) for line in islice(reversed(self._latest), recent)]
         if len(lines) < recent:
             return f"there have not been {recent} transactions yet"

@@ -79,8 +79,8 @@ class _Audit:
     def alert(self, alert: Alert) -> None:
         """A capture may have missed the line that cleared one, so each is taken by itself."""
         try:
-            self._alert_verifier.check(alert.fields)
-            self._alert_verifier.check({**alert.fields, "state": "cleared"})
+            self._alert_verifier.check(alert)
+            self._alert_verifier.check(Alert({**alert.fields, "state": "cleared"}))
             self.verdict.alerts += 1
         except VerificationError as error:
             self._wrong_alerts.append(error)

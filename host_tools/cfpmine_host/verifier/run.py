@@ -21,7 +21,7 @@ class RunVerifier:
                 self._span_start = at - transactions + 1
 
     def check_alert(self, alert: Alert) -> None:
-        self._alert_verifier.check(alert.fields)
+        self._alert_verifier.check(alert)
         self.alerts += alert.raised
 
     def check(self, report: Report, question: Question, window: int | None) -> None:
