@@ -156,7 +156,7 @@ class FullSoak(Soak):
         assert subject not in self.standing, alert
         self.standing.add(subject)
         lines = self.newest(alert["recent"], self.lines - alert["at"])
-        AlertVerifier(lambda: lines, lambda: self.usual).check(alert | {"at": len(lines)})
+        AlertVerifier(lambda: lines, lambda: self.usual).check(Alert(alert | {"at": len(lines)}))
         self.tally["alerts"] += 1
 
     def warm_up(self):
