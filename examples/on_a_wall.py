@@ -26,7 +26,7 @@ SETTINGS = {
     "uart": -1,  # no lines come from outside
     "step": 60,  # a switch counts for a minute if it was closed at any time in it
     "window": 24 * 60,
-    "memory": 16 * 1024,  # ample for a few switches, and it leaves heap for the network
+    "memory": 12 * 1024,  # ample for a few switches, and it leaves heap for the network
     "recent": 30,  # alerts judge the last half hour
     "summary": 5,
     "save": 15 * 60,  # a power cut costs at most this many seconds of the window
@@ -41,7 +41,7 @@ def learn_first_day(loop: Loop) -> None:
     if loop.miner.last >= station.values["window"] and "baseline" not in station.own:
         try:
             station.service("baseline").command([])
-        except ValueError as error:
+        except (MemoryError, ValueError) as error:
             station.announce({"type": "error", "error": "baseline", "message": str(error)})
 
 

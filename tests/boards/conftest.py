@@ -15,6 +15,7 @@ from cfpmine_host.flashing.build import build_package
 from emulated_board import PATIENCE
 from emulated_esp import EmulatedEsp
 from emulated_pico import EmulatedPico
+from mosquitto import broker, witness  # noqa: F401
 
 
 def path_setting(name):
@@ -35,11 +36,15 @@ def chip(request):
 def boot(request):
     """Boots the named board with the given files on it, and by default with none."""
 
-    def emulator(name, files):
+    def emulator(board, files):
+        name, _, radio = board.partition("-")
         image = path_setting(f"CFPMINE_{name.upper()}_IMAGE")
         if name != "pico":
             watchdogs = bool(request.node.get_closest_marker("watchdogs"))
-            return EmulatedEsp(name, path_setting("CFPMINE_QEMU"), image, files, watchdogs)
+            if radio and name not in os.environ.get("CFPMINE_WIFI", "").split():
+                pytest.skip(f"CFPMINE_WIFI does not name {name}; see docs/boards.md")
+            broker = radio and request.getfixturevalue("broker").port
+            return EmulatedEsp(name, path_setting("CFPMINE_QEMU"), image, files, watchdogs, broker)
         if not (shutil.which("node") and Path(__file__).with_name("node_modules").is_dir()):
             pytest.skip("needs Node.js, and `npm ci` in tests/boards")
         return EmulatedPico(image, files)

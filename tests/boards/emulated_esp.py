@@ -11,10 +11,17 @@ import serial
 from emulated_board import EmulatedBoard, file_system_image
 
 FILE_SYSTEM_OFFSET = 2 << 20
+WIFI, BROKER_HOST = "Espressif:", "192.168.4.100"
 MACHINES = {  # QEMU's program, and the image's place in flash
     "esp32": ("qemu-system-xtensa", 0x1000),
     "esp32c3": ("qemu-system-riscv32", 0),
 }
+
+
+def _with_radio(machine, port):
+    relay = f"bash -c 'exec 3<>/dev/tcp/127.0.0.1/{port}; (cat <&3; kill $$) & exec cat >&3'"
+    network = f"net=192.168.4.0/24,restrict=on,guestfwd=tcp:{BROKER_HOST}:1883-cmd:{relay}"
+    return ["-M", f"{machine}-picsimlab", "-nic", f"user,model={machine}_wifi,{network}"]
 
 
 class EmulatedEsp(EmulatedBoard):
@@ -22,9 +29,12 @@ class EmulatedEsp(EmulatedBoard):
 
     The `watchdogs` are off unless a test is about them. While the chip idles, its clock follows the
     computer's, so a busy computer that pauses QEMU for a moment would reset it.
+
+    If `broker` is a port on loopback, the chip has a radio. It is in reach of the open network WIFI,
+    on which that port appears at BROKER_HOST, and nothing else can be reached.
     """
 
-    def __init__(self, machine, qemu, image, files=None, watchdogs=False):
+    def __init__(self, machine, qemu, image, files=None, watchdogs=False, broker=0):
         super().__init__(machine)
         program, offset = MACHINES[machine]
         flash = self.folder / "flash.bin"
@@ -34,7 +44,8 @@ class EmulatedEsp(EmulatedBoard):
         self._wire, uart = map(self.enter_context, socket.socketpair())
         is_off = "false" if watchdogs else "true"
         self.start(
-            [Path(qemu, program), "-M", machine, "-icount", "3", "-display", "none", "-nic", "none"]
+            [Path(qemu, program), "-icount", "3", "-display", "none"]
+            + (_with_radio(machine, broker) if broker else ["-M", machine, "-nic", "none"])
             + ["-global", f"driver=timer.{machine}.timg,property=wdt_disable,value={is_off}"]
             + ["-drive", f"file={flash},if=mtd,format=raw"]
             + ["-chardev", f"socket,id=console,fd={console.fileno()},server=on,wait=on,nodelay=on"]

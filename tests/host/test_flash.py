@@ -78,7 +78,7 @@ def test_a_new_board_is_a_folder_and_no_code(cfpmine, tmp_path):
 @pytest.mark.parametrize(
     ("words", "status", "advice"),
     [
-        (["--board", "uno"], 2, "choose esp32, esp32c3, esp32s3, pico"),
+        (["--board", "uno"], 2, "choose esp32, esp32-wifi, esp32c3, "),
         (["--board", "broken"], 2, "does not describe a board"),
         (["--board", "pico", "--set", "window"], 2, "is not KEY=VALUE"),
         (["--board", "pico", "--set", "window=5\n!reset"], 2, "is not KEY=VALUE"),

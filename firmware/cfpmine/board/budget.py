@@ -27,8 +27,6 @@ _STEP = const(1024)
 # What a budget leaves free, besides min_free.
 _LATER_CODE = const(8 * 1024)
 _MINER_OBJECTS = const(5 * 1024)  # They come out of that at first.
-_MQTT_ROOM = const(20 * 1024)
-_TLS_ROOM = const(40 * 1024)
 
 
 class Budget:
@@ -36,7 +34,8 @@ class Budget:
 
     def __init__(self, console: "Console", station: "Station") -> None:
         self._station = station
-        self._network = self._first_free = 0
+        self._network: object = None
+        self._first_free = 0
         self.size = 0  # Of the latest miner.
         esp32: Any = sys.modules.get("cfpmine.board.esp32")
         self._areas = esp32 and esp32.Areas(console, station)
@@ -44,12 +43,12 @@ class Budget:
     def make_room(self, module: str = "loop") -> None:
         """Call this before the module of a service is loaded."""
         if self._areas:
-            self._areas.make_room(module, _MQTT_ROOM * (module == "mqtt" or self._network > 0))
+            self._areas.make_room(module, bool(self._network))
 
     def suits(self, values: "Values") -> bool:
         """Whether the latest miner left the room that these settings need."""
         is_fixed = values["memory"] and not self._areas  # Another miner would be just the same.
-        return bool(is_fixed) or _network_room(values) == self._network
+        return bool(is_fixed) or _network(values) == self._network
 
     def take_back(self, miner: Miner) -> None:
         """Call this before a miner is dropped."""
@@ -70,22 +69,25 @@ class Budget:
             own = dict(own, memory=memory)
 
     def new_miner(self, values: "Values", limits: "Limits", keywords: "Values") -> Miner:
-        self._network = _network_room(values)
+        self._network = _network(values)
         kernels_for(limits)
         if values["summary"] and ON_BOARD:  # Later, its code would push the block aside.
             load_modules("", "query.summary", "generated.narrow_cover")
         self.make_room()
-        keep = limits.min_free + self._network
+        keep = limits.min_free
+        if values["mqtt"]:
+            keep += self._station.service("mqtt").make_way(values)  # type: ignore[attr-defined]
         if values["memory"]:
             return self._make(values["memory"], keep, keywords)
         size = self._areas.room(keep) if self._areas else self._free() - keep
         size = min(size, LARGEST_BUDGET) & -_STEP
-        while True:
+        while size >= _LEAST_WORTH_LOWERING:
             try:
                 return self._make(size, keep, keywords)
             except Exception as error:  # The free heap is not all in one piece.
                 _allow_lowering(error, size)
             size -= _STEP
+        raise ValueError("the heap has no room for a miner beside all that is switched on")
 
     def _free(self) -> int:
         """It stays as it first was, until later code has taken more than was left for it."""
@@ -121,6 +123,6 @@ def _allow_lowering(error: Exception, memory: int) -> None:
         raise error
 
 
-def _network_room(values: "Values") -> int:
-    url = values.get("mqtt", "")
-    return _MQTT_ROOM + _TLS_ROOM * url.startswith("mqtts") if url else 0
+def _network(values: "Values") -> object:
+    """The URL's scheme and whether there is Wi-Fi, which decide how much the network needs."""
+    return values["mqtt"] and (values["mqtt"][:5], not values["wifi"])

@@ -36,8 +36,12 @@ else:
     import machine
 
 _SPARE = const(15 * 1024)  # Of Python's heap: for one feature's code, or a miner and its reports.
+_NETWORK_SPARE = const(3072)
+_LEAST_SPARE = const(6 * 1024)
+_LAST_RESORT = const(6 * 1024)
 _TABLES = const(2048)  # The least that MicroPython adds to an area for its own use.
 _LEAST_STACK = const(4096)
+_SHORT_LOOKS = const(3)  # In a row, since a burst of packets takes memory only for a moment.
 _AMPLE = const(1 << 20)  # So much is free only with PSRAM, in which no thread can have its stack.
 _STUB = const(16)  # What may still be in use at the start of an area that goes back.
 
@@ -58,16 +62,18 @@ class Areas(Service):
     def __init__(self, console: "Console", station: "Station") -> None:
         Service.__init__(self, console, station)
         station.services.append(self)
-        self._second = self._least = self._keep = self._modules = self._spare = 0
+        self._second = self._least = self._keep = self._modules = self._spare = self._looks = 0
         # By the time that these are needed, no memory that can run code may be free.
-        load_kernels("narrow_core", "narrow_tree", "narrow_search")
-        load_kernels("narrow_cover", "narrow_alerts", "narrow_learning")
+        if station.store.in_force(station.store.saved)["algorithm"] != "window":
+            load_kernels("narrow_core", "narrow_tree")
+        load_kernels("narrow_core", "narrow_search", "narrow_cover")
+        load_kernels("narrow_alerts", "narrow_learning")
         load_modules("query.", "summary")
 
-    def make_room(self, module: str, more: int) -> None:
+    def make_room(self, module: str, has_network: bool) -> None:
         """With no new code it takes nothing until it must, so that the same budget comes back."""
         is_new = len(sys.modules) > self._modules or "cfpmine.board." + module not in sys.modules
-        self._spare = _SPARE + more
+        self._spare = _SPARE + _NETWORK_SPARE * has_network
         reserve(self._spare if is_new else self._spare // 2)
 
     def take_back(self, miner: "Any") -> None:
@@ -83,39 +89,55 @@ class Areas(Service):
         block.data = block.state = block.kernels = None
 
     def room(self, keep: int) -> int:
-        """The largest block that leaves a piece of `keep` bytes in the system heap."""
+        """The largest block that leaves `keep` bytes free in the system heap.
+
+        Settings that can no longer be refused get a small one even so, or else they would be lost.
+        """
         gc.collect()
         area = _largest_area(keep)
-        return max(area - max(area * 13 // 512, _TABLES), _python_free() - self._spare, 0)
+        least = _LAST_RESORT * self.station.is_falling_back
+        return max(area - max(area * 13 // 512, _TABLES), _python_free() - self._spare, least)
 
     def new_miner(self, keywords: "Values", keep: int) -> Miner:
         size = keywords["memory"] & -4
         if size > self.room(keep):
             raise ValueError("memory is more than the heap has: 0 takes what there is")
-        if size > _python_free() - self._spare:
-            Block.prepared = _add_area(size, _largest_area(keep))
+        if _python_free() - self._spare < size <= _largest_piece() - _TABLES:
+            Block.prepared = _add_area(size, max(_largest_area(keep), size + _TABLES))
         try:
             return Miner(**keywords)
         finally:
             Block.prepared = None
 
     def start(self, is_new_miner: bool) -> None:
-        self._keep = min(self.station.miner._limits.min_free, _largest_piece())
-        self._least = _python_heap() + self._keep
+        self._keep = self.station.miner._limits.min_free
+        if self._lacks_room():  # Then no other miner would help.
+            self._keep = 0
+        self._least = _python_heap() + min(self._keep, _largest_piece())
         if is_new_miner:
             self._modules = len(sys.modules)
 
     def turn(self) -> None:
-        # When Python takes an area, the sum stays. The miner's own governor answers that.
         second = time.ticks_ms() >> 10
         if second != self._second:
             self._second = second
-            if _both_heaps() >= self._least:
-                return
-            if _largest_piece() < self._keep:
+            self._looks = self._looks + 1 if self._is_short() else 0
+            if self._looks == _SHORT_LOOKS:
                 self._refit()
-            else:  # Python has handed an area back.
-                self.start(False)
+
+    def _is_short(self) -> bool:
+        # The sum costs no allocation, but it stays the same when Python takes an area. Unless a
+        # network needed that memory, the miner's own governor is answer enough.
+        if _both_heaps() >= self._least and not self.station.values["mqtt"]:
+            return False
+        if self._keep and self._lacks_room():
+            return True
+        self.start(False)
+        return False
+
+    def _lacks_room(self) -> bool:
+        gc.collect()  # Python may have an area that it needed only for a moment.
+        return _system_free() < self._keep or _python_free() < _LEAST_SPARE
 
     def _refit(self) -> None:
         station = self.station
@@ -151,18 +173,17 @@ def _python_free() -> int:
 
 
 def _largest_area(keep: int) -> int:
-    """It leaves a piece of `keep` bytes, in its own region or in another."""
-    *_, runner_up, largest = _pieces()
-    return largest - max(keep, _LEAST_STACK) * (runner_up < keep)
+    """It leaves `keep` bytes. What it leaves of the largest piece must make a thread's stack."""
+    missing = keep + _largest_piece() - _system_free()
+    return _largest_piece() - max(missing, _LEAST_STACK) * (missing > 0)
 
 
 def _largest_piece() -> int:
-    return _pieces()[-1]
+    return max([region[2] for region in esp32.idf_heap_info(esp32.HEAP_DATA)])  # type: ignore[no-any-return]
 
 
-def _pieces() -> "list[int]":
-    """The largest free piece in each region of the system heap, in rising order."""
-    return sorted([0] + [region[2] for region in esp32.idf_heap_info(esp32.HEAP_DATA)])
+def _system_free() -> int:
+    return sum([region[1] for region in esp32.idf_heap_info(esp32.HEAP_DATA)])
 
 
 def _add_area(size: int, most: int) -> bytearray:

@@ -1,17 +1,21 @@
 """The service that publishes to a broker. It takes one step in each turn, and no step waits."""
 
 import errno
+import gc
+import sys
 
 from micropython import const
 
 from .. import __version__
+from ..memory.loading import AMPLE_HEAP
 from ..network.broker import split_login
 from ..network.lookup import find_address, set_clock
 from ..network.session import Session
 from ..network.settings import broker_of
-from ..network.topics import REPORT, Outbox, connected, problem, report_payload
+from ..network.topics import Outbox, connected, problem
 from .commands import run_command
 from .hardware import Timer
+from .relay import Relay
 from .reports import send_periodic
 from .service import Service
 from .settings import DEFAULTS
@@ -25,8 +29,16 @@ if TYPE_CHECKING:
     from .settings import Values
     from .station import Station
 
-_MOST_ALERTS = const(64)
-_LONGEST_REPORT = const(4096)  # A Pico W's network stack takes so much without waiting.
+# An ESP32 without PSRAM has little heap beside its radio, so it keeps less for the broker.
+_IS_CRAMPED = sys.platform == "esp32" and gc.mem_free() < AMPLE_HEAP  # type: ignore[attr-defined]
+_MOST_ALERTS = 16 if _IS_CRAMPED else 64
+_LONGEST_REPORT = 2048 if _IS_CRAMPED else 4096  # A Pico W takes so much without waiting.
+
+# What the miner leaves free for the network.
+_ROOM = 6 * 1024 if _IS_CRAMPED else 16 * 1024
+_JOINING_ROOM = const(6 * 1024)  # An ESP32 takes it for good when it first gets an address.
+_TLS_ROOM = const(40 * 1024)
+
 _FIRST_PAUSE = 0.25  # Seconds before another try. It doubles with each failure.
 _LONGEST_PAUSE = const(30)
 _JOINING_SECONDS = const(30)
@@ -37,13 +49,21 @@ class Publisher(Service):
         super().__init__(console, station)
         self._url = self._wifi = self._joined = ""
         self._outbox = Outbox("", "", "", 0)
+        self._relay: Any = Relay(console, _LONGEST_REPORT)
         self._steps: Generator[None, None, None] | None = None
         self._state = "off"
-        if station.store.in_force(station.store.saved)["wifi"]:
+        self._has_joined = False
+
+    def make_way(self, values: "Values") -> int:
+        """Start the radio before a miner takes the heap. Returns the bytes to leave free then."""
+        room = _ROOM + _TLS_ROOM * values["mqtt"].lower().startswith("mqtts")
+        if values["wifi"]:
+            room += _JOINING_ROOM * (_IS_CRAMPED and not self._has_joined)
             try:
-                _radio()  # An ESP32's must take its memory before the miner does.
+                _radio()
             except OSError:
                 pass  # The first attempt to connect will say so.
+        return room
 
     def start(self, is_new_miner: bool) -> None:
         values = self.station.values
@@ -118,16 +138,17 @@ class Publisher(Service):
                 if deadline.due():
                     raise OSError("cannot join the Wi-Fi network: check its name and password")
                 yield
+        self._has_joined = True
 
     def _publish(self, session: Session) -> "Iterator[None]":
         """Keep the outbox up to date while the session empties it."""
         period = Timer(self._broker.period)
         self._note_problem()
         self._note_state()
-        for _ in session.publish():
+        for is_idle in session.publish():
             if self._is_stale:
                 self._note_problem()
-            if period.due():
+            if is_idle and period.due():
                 self._pause = _FIRST_PAUSE  # Only a connection that lasts counts as a success.
                 self._note_state()
             yield
@@ -137,12 +158,12 @@ class Publisher(Service):
         self._is_stale = False
 
     def _note_state(self) -> None:
-        station = self.station
-        listener: Any = _Listener(self.console, self._outbox)
+        station, relay = self.station, self._relay
+        relay.outbox = self._outbox
         try:
-            run_command(listener, station, b"status")
+            run_command(relay, station, b"status")
             if self._reported_at != station.miner.last:
-                send_periodic(listener, station, DEFAULTS["top"])  # All would not fit.
+                send_periodic(relay, station, DEFAULTS["top"])  # All would not fit.
                 self._reported_at = station.miner.last
         except MemoryError:  # The connection is kept, since alerts may yet fit.
             self.console.refuse("memory", "out of heap for the broker's report")
@@ -154,35 +175,6 @@ class Publisher(Service):
         cause = errno.errorcode.get(getattr(error, "errno", 0), str(error).strip())
         self._state = f"cannot publish to {self._broker}: {cause}"
         self.console.refuse("mqtt", self._state)
-
-
-class _Listener:
-    """Stands in for the console, so that replies go to the outbox instead."""
-
-    def __init__(self, console: "Console", outbox: Outbox) -> None:
-        self.attend, self.refuse = console.attend, console.refuse
-        self.is_told_to_stop = console.is_told_to_stop
-        self._outbox = outbox
-
-    def send(self, message: "Values") -> bool:
-        if message["type"] == "report":
-            self._header, self._lines = message, b""
-        elif message["type"] == "end":
-            self._outbox.put(REPORT, report_payload(self._header, self._lines))
-        else:
-            self._outbox.add(message)
-        return True
-
-    def write(self, text: bytes, size: "int | None" = None) -> bool:
-        """The best itemsets come first, so a report that is too long becomes a shorter one."""
-        self._lines += text[:size]
-        if len(self._lines) <= _LONGEST_REPORT:
-            return True
-        self._lines = self._lines[: self._lines.rfind(b"\n", 0, _LONGEST_REPORT) + 1]
-        if kept := self._lines.count(b"\n"):
-            self._header["top" if "top" in self._header else "summary"] = kept
-            self.send({"type": "end"})
-        return False
 
 
 def _radio() -> "Any":

@@ -28,7 +28,7 @@ class Station:
     own: "Values"  # The user's settings that are in force,
     values: "Values"  # and the same with the defaults under them.
     until_report: int  # In transactions, or 0 for never.
-    is_closed = False
+    is_closed = is_falling_back = False
 
     def __init__(self, console: "Console", store: "Store") -> None:
         self.store = store
@@ -100,6 +100,7 @@ class Station:
 
     def apply(self, own: "Values") -> None:
         """Put the user's settings `own` in force, or raise and keep those that were."""
+        self.is_falling_back = False
         try:
             (self._build if "memory" in own else self._fit)(own)
         except Exception as error:  # Drivers raise what they like.
@@ -108,6 +109,7 @@ class Station:
 
     def fall_back(self, own: "Values") -> None:
         """Run with `own` if possible, or else with as many of the board's defaults as will work."""
+        self.is_falling_back = True
         for values in (own, {}, {"memory": DEFAULTS["memory"]}):
             try:
                 return self._fit(values)

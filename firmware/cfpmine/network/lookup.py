@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 DNS_PORT = 53
 NTP_PORT = 123
 _MDNS = ("224.0.0.251", 5353)  # It answers a plain query as a name server would.
-_PATIENCE = const(3)  # Seconds.
+_ANSWER_SECONDS = const(3)
 _ONE_QUESTION = const(b"\x01\0\0\x01\0\0\0\0\0\0")
 _IPV4 = const(b"\0\0\x01\0\x01")  # The end of a name, the type A and the class IN.
 _POINTER = const(0xC0)
@@ -89,7 +89,7 @@ def _exchange(
     try:
         link.setblocking(False)
         link.sendto(request, server)
-        deadline = Timer(_PATIENCE)
+        deadline = Timer(_ANSWER_SECONDS)
         while not deadline.due():
             yield
             try:

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _PATIENCE = const(20)  # Seconds without any progress.
 _PIECE = const(1024)  # Of one write. The Pico W's waits if the network stack has no room for it.
+_LONGEST_COPIED = const(512)
 _CONNACK = const(b"\x20\x02\0")  # And a code, which is 0 for success.
 _PUBACK = const(b"\x40\x02\0\x01")
 
@@ -34,10 +35,14 @@ class _Draft:
     """Stands in for umqtt's socket and its socket module, and keeps what is written."""
 
     def __init__(self) -> None:
-        self.packet = bytearray()
+        self.parts: list[Any] = [bytearray()]
 
     def write(self, data: bytes, size: "int | None" = None) -> None:
-        self.packet.extend(data if size is None else data[:size])
+        """A long payload is not copied. A short one is, or it would wait for a round trip."""
+        if len(data) > _LONGEST_COPIED:
+            self.parts += [data, bytearray()]
+        else:
+            self.parts[-1].extend(data if size is None else data[:size])
 
     def read(self, size: int) -> None:
         raise _Composed
@@ -89,8 +94,8 @@ class Session:
         yield from self._expect(_CONNACK, "the reply is not MQTT")
         yield from self._expect(b"\0", "the broker refused us: check the user and the password")
 
-    def publish(self) -> "Iterator[None]":
-        """Empty the outbox, again and again. It ends only by raising."""
+    def publish(self) -> "Iterator[bool | None]":
+        """Empty the outbox, again and again, and yield True while it is empty. It never returns."""
         for letter in self._outbox.letters():
             if letter:
                 topic, content, is_retained = letter
@@ -101,7 +106,7 @@ class Session:
                 yield from self._expect(_PUBACK, "the reply is not MQTT")
             elif self._has_read():
                 raise OSError("the broker spoke out of turn")
-            yield
+            yield not letter
 
     def close(self) -> None:
         """With no farewell, so that the broker publishes our will."""
@@ -109,7 +114,7 @@ class Session:
             self._stream.close()
         self._stream = None
 
-    def _compose(self, call: "Callable[..., object]", *arguments: object) -> bytearray:
+    def _compose(self, call: "Callable[..., object]", *arguments: object) -> "list[bytes]":
         draft = self._client.sock = self._umqtt.socket = _Draft()
         try:
             call(*arguments)
@@ -118,18 +123,18 @@ class Session:
         finally:
             self._umqtt.socket = socket  # The user's own program may use umqtt too.
             self._client.sock = None
-        return draft.packet
+        return draft.parts
 
-    def _write(self, packet: bytearray) -> "Iterator[None]":
+    def _write(self, parts: "list[bytes]") -> "Iterator[None]":
         deadline = Timer(_PATIENCE)
-        rest = memoryview(packet)
-        while rest:
-            if count := self._stream.write(rest, min(len(rest), _PIECE)):
-                rest = rest[count:]
-                deadline.reset()
-            elif deadline.due():
-                raise OSError(errno.ETIMEDOUT)
-            yield
+        for rest in map(memoryview, parts):
+            while rest:
+                if count := self._stream.write(rest, min(len(rest), _PIECE)):
+                    rest = rest[count:]
+                    deadline.reset()
+                elif deadline.due():
+                    raise OSError(errno.ETIMEDOUT)
+                yield
 
     def _expect(self, reply: bytes, otherwise: str) -> "Iterator[None]":
         deadline = Timer(_PATIENCE)

@@ -20,6 +20,7 @@ PROBLEM = "problem"
 ALERT = "alert"
 ONLINE = b"online"
 OFFLINE = b"offline"
+REPORT_START = b'{"itemsets":['
 
 # Home Assistant's device discovery, with its short keys. As text it takes least heap. It is
 # completed by putting the board's topic for ~, its name for ^ and the version for $.
@@ -50,9 +51,16 @@ def payload(fields: "Fields") -> bytes:
 
 
 def report_payload(header: "Fields", lines: bytes) -> bytes:
-    """One object: the header, with the console's itemset lines as its list `itemsets`."""
-    itemsets = lines[:-1].replace(b'"type":"itemset",', b"").replace(b"\n", b",")
-    return b"".join((payload(header)[:-1], b',"itemsets":[', itemsets, b"]}"))
+    """One object: the console's itemset lines as its list `itemsets`, and the header's fields."""
+    return REPORT_START + b",".join(map(report_entry, lines.splitlines())) + report_end(header)
+
+
+def report_entry(line: bytes) -> bytes:
+    return line.replace(b'"type":"itemset",', b"")
+
+
+def report_end(header: "Fields") -> bytes:
+    return b"]," + payload(header)[1:]
 
 
 def problem(standing: "Sequence[Fields]") -> "Fields":
@@ -95,6 +103,10 @@ class Outbox:
         if kind not in self._due and (kind == STATUS or content != self._latest.get(kind)):
             self._due.append(kind)
         self._latest[kind] = content
+
+    def withdraw(self, kind: str) -> None:
+        self._latest.pop(kind, None)
+        self._due = [each for each in self._due if each != kind]
 
     def letters(self) -> "Iterator[Letter | None]":
         """All for one connection, with None while nothing is due.

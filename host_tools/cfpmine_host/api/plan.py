@@ -36,8 +36,13 @@ class Plan(NamedTuple):
     memory: int
 
 
-def plan(source: Source, budget: int, wanted: int | None, observer: Observer) -> Plan:
-    """The recommended window is the longest, up to `wanted`, that leaves the margin."""
+def plan(
+    source: Source, budget: int, wanted: int | None, observer: Observer, has_tree: bool = True
+) -> Plan:
+    """The recommended window is the longest, up to `wanted`, that leaves the margin.
+
+    Unless it `has_tree`, the board has that budget only because it leaves out the tree's code.
+    """
     lines = list(
         islice(chain.from_iterable(b.splitlines(True) for b in source.blocks()), _LONGEST_SAMPLE)
     )
@@ -49,16 +54,16 @@ def plan(source: Source, budget: int, wanted: int | None, observer: Observer) ->
         # A log may have more levels than one command holds. Its lines are translated already.
         for key, value in replace(source.sensors, input="items").settings.items():
             device.try_settings({key: value})
-        return _plan(_Sample(device, lines, observer), budget, wanted or len(lines))
+        return _plan(_Sample(device, lines, observer), budget, wanted or len(lines), has_tree)
 
 
-def _plan(sample: "_Sample", budget: int, wanted: int) -> Plan:
+def _plan(sample: "_Sample", budget: int, wanted: int, has_tree: bool) -> Plan:
     # A window that the sample never fills would prove nothing.
     longest_window = sample.longest("window", sample.length, budget)
     longest_tree = sample.longest("auto", longest_window, budget)
     window = sample.longest("window", min(wanted, longest_window), int(budget / (1 + MARGIN)))
     while window:
-        for algorithm in ("auto", "window") if window <= longest_tree else ("window",):
+        for algorithm in ("auto", "window") if has_tree and window <= longest_tree else ("window",):
             if found := _with_margin(sample, algorithm, window, budget):
                 return Plan(sample.length, longest_window, longest_tree, algorithm, window, *found)
         # What a miner needs depends a little on its past, so the edge is not sharp.

@@ -43,7 +43,7 @@ def run(arguments: Namespace) -> int:
             wanted = source.window_of(wanted)
         if source.sensors.settings and (most := board.memory):
             budget = min(budget, max(most - _SENSOR_CODE, most // 2))
-        found = plan(source, budget, wanted, terminal)
+        found = plan(source, budget, wanted, terminal, board.settings.get("algorithm") != "window")
         settings = _settings(found, source, options.step_length)
     sample = counted(found.transactions, "transaction")
     print(f"{board.title}, {_kib(budget)}, on a sample of {sample}:")

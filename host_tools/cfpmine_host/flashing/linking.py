@@ -18,7 +18,15 @@ from typing import cast
 from cfpmine_host.flashing.names import shorten_names, shorten_parameters
 
 _GENERATED = "cfpmine.generated"
-_ROOTS = ("cfpmine", "cfpmine.board.loop", f"{_GENERATED}.narrow_core", f"{_GENERATED}.narrow_tree")
+_ROOTS = (
+    "cfpmine",
+    "cfpmine.board.loop",
+    "cfpmine.board.service",
+    "cfpmine.network.settings",
+    "cfpmine.board.mqtt",
+    f"{_GENERATED}.narrow_core",
+    f"{_GENERATED}.narrow_tree",
+)
 # The modules that users' programs call.
 _PUBLIC = "miner limits errors report summary loop settings hardware service checkpoint".split()
 
