@@ -8,8 +8,9 @@ from .events import OUT_OF_ROOM, Events
 from .limits import Limits
 from .memory.loading import load_modules
 from .mining.engine import Engine, heap_period
-from .parse.reader import Reader, as_name
+from .parse.reader import Reader
 from .query.report import Report
+from .spelling import as_typed
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -150,9 +151,9 @@ class Miner:
             return list(items)
         names: list[object] = []
         for key, value in items.items():
-            name = as_name(key)
+            name = as_typed(key)
             if value is not None and (name in self._limits.levels or value not in (0, 1, "")):
-                names.append(f"{name}={as_name(value)}")
+                names.append(f"{name}={as_typed(value)}")
             elif value:
                 names.append(name)
         return names

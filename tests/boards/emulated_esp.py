@@ -30,8 +30,8 @@ class EmulatedEsp(EmulatedBoard):
     The `watchdogs` are off unless a test is about them. While the chip idles, its clock follows the
     computer's, so a busy computer that pauses QEMU for a moment would reset it.
 
-    If `broker` is a port on loopback, the chip has a radio. It is in reach of the open network WIFI,
-    on which that port appears at BROKER_HOST, and nothing else can be reached.
+    If `broker` is a port on loopback, the chip has a radio. It can join the open network WIFI,
+    on which that port appears at BROKER_HOST. Nothing else can be reached.
     """
 
     def __init__(self, machine, qemu, image, files=None, watchdogs=False, broker=0):

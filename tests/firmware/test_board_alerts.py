@@ -97,3 +97,10 @@ class Alerting(BoardTest):
         self.type(b"t=1.5\n" * 40 + b"!baseline\n")
         self.assertTrue("level.t=1,2" in self.change({"level.t": "3,4"})[0]["message"])
         self.assertEqual(self.type(b"t=1.5\n" * 40), [])
+
+    def test_the_warning_stands_from_the_set_that_causes_it_to_the_one_that_mends_it(self):
+        self.start()
+        self.type(b"!set level.t=1,2\n" + b"t=1.5\n" * 40 + b"!baseline\n")
+        for command in (b"!set level.t=3,4\n", b"!set top=3\n", b"!status\n"):
+            self.assertTrue(self.type(command)[-1]["warning"].startswith("baseline not used"))
+        self.assertFalse("warning" in self.type(b"!set level.t=1,2\n")[-1])

@@ -35,6 +35,19 @@ class Saving(BoardTest):
 
 
 class Restarts(Saving):
+    def test_a_restore_that_is_tried_again_counts_no_restored_line_as_lost(self):
+        self.type(b"a\nb\n!save\n")
+        self.loop.station.apply({"window": 4})
+        miner = self.loop.miner
+
+        def short_of_heap():
+            miner.report = report
+            raise MemoryError
+
+        report, miner.report = miner.report, short_of_heap
+        self.assertEqual(events(self.settle())[-1], ("restored", 2))
+        self.assertEqual((miner.report == short_of_heap, self.ask("!status")["lost"]), (False, 0))
+
     def test_a_restart_goes_on_from_the_checkpoint_and_reports_say_where(self):
         [reply] = self.type(b"a\nb\n!save\nunsaved\n")
         self.assertEqual(reply, dict(type="event", event="saved", at=2, bytes=len(self.read())))

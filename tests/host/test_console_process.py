@@ -82,6 +82,17 @@ def test_impossible_settings_end_it_before_it_mines(start, setting):
     assert process.returncode == 2
 
 
+def test_it_mines_on_without_a_baseline_that_is_damaged(start, tmp_path):
+    (tmp_path / "cfpmine_baseline.json").write_text("x")
+    status = finish(start(f"state={tmp_path}", "baseline=1"), b"door\n!status\n")[-1]
+    assert status["last"] == 1 and status["warning"].startswith("baseline not used")
+
+
+def test_raw_readings_bring_their_notice_though_a_command_follows(start):
+    _, notice, sync = finish(start(), b"Temp:23\n!sync 1\n")
+    assert (notice["event"], notice["at"], sync["type"]) == ("raw-readings", 1, "sync")
+
+
 def test_a_closed_pipe_ends_it_quietly(start):
     process = start("period=0.01")
     process.stdout.close()

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from cfpmine_host.bundle import FIRMWARE
 from cfpmine_host.flashing.build import build_package
-from cfpmine_host.flashing.linking import link
+from cfpmine_host.flashing.linking import _ROOTS, link
 from cfpmine_host.flashing.names import shorten_names
 
 PROGRAM = """
@@ -68,12 +68,9 @@ def test_the_linked_miner_allocates_nothing_as_it_mines(micropython, library):
 
 
 def test_two_modules_that_define_one_name_are_not_joined(tmp_path):
-    texts = {
+    texts = dict.fromkeys(_ROOTS, "") | {
         "cfpmine": "from cfpmine.other import B\nA = 1",
         "cfpmine.other": "A = B = 2\nA = 2",
-        "cfpmine.board.loop": "",
-        "cfpmine.generated.narrow_core": "",
-        "cfpmine.generated.narrow_tree": "",
     }
     for name, text in texts.items():
         (tmp_path / name).write_text(text)

@@ -122,7 +122,8 @@ def test_the_report_is_a_summary_if_that_is_set(boot, broker, witness):
 def test_a_report_for_which_the_heap_has_no_room_holds_up_no_alert(boot_with_wifi, broker, witness):
     board = boot_with_wifi(f"mqtt={broker.url}/pump")
     witness.wait_for("cfpmine/pump/report")
-    board.type("door\n!do sys.modules['cfpmine.board.relay'].report_entry = lambda _: bytes(1 << 29)")
+    relay = "sys.modules['cfpmine.board.relay']"
+    board.type(f"door\n!do {relay}.report_entry = lambda _: bytes(1 << 29)")
     skip(board, 60)
     board.wait_for(error="memory")
     announce(board, 1, 1)

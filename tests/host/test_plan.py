@@ -105,3 +105,11 @@ def test_the_advice_holds_on_a_real_stream(cfpmine, data, name):
     settings, longest, tree, _ = advice(cfpmine, path, "--board", "pico")
     assert longest >= int(settings["window"]) > tree / 2 >= 25
     assert holds(cfpmine, path, settings["algorithm"], settings["window"], settings["memory"])
+
+
+def test_a_board_with_leaner_defaults_gets_no_tree_and_the_limits_that_it_lacks(cfpmine, tmp_path):
+    path = tmp_path / "wide.txt"
+    path.write_text((" ".join(f"s{number}" for number in range(30)) + "\n") * 50)
+    lean, usual = (advice(cfpmine, path, "--board", name)[0] for name in ("esp32-wifi", "esp32"))
+    assert (lean["algorithm"], lean["max_items"]) == ("window", "30")
+    assert usual["algorithm"] == "auto" and "max_items" not in usual

@@ -23,7 +23,10 @@ Episode = namedtuple("Episode", "alert showing muted")
 
 
 class Watch:
-    """Wraps the reader's kernel and the events' listener, so no other miner runs any of this."""
+    """A miner's alerts. It puts itself between the miner and its reading kernel and listener.
+
+    So a miner that has no baseline pays nothing for alerts, not even a test on each line.
+    """
 
     about: "Fields"  # What the table does not say of the baseline.
     data: bytearray  # The table; see kernels/alerts/table.py.

@@ -79,13 +79,14 @@ def _configure(station: "Station", words: "list[str]", save: bool) -> "dict[str,
 
             broker_of(own["mqtt"], own.get("wifi", ""))
         _prepare(station, own)
+        old_fault = station.store.fault
         station.apply(own)
         if save:
             try:
                 station.write_flash(lambda: station.store.save(own))
             except OSError as error:
                 raise ValueError(f"in force, but not stored: {error}") from None
-            if station.own == own:
+            if station.own == own and station.store.fault is old_fault:  # A new one stands.
                 station.store.fault = ""
     reply = dict(station.values, type="settings")
     for name in ("mqtt", "wifi"):  # They hold passwords.

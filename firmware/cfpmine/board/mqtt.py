@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from .station import Station
 
 # An ESP32 without PSRAM has little heap beside its radio, so it keeps less for the broker.
-_IS_CRAMPED = sys.platform == "esp32" and gc.mem_free() < AMPLE_HEAP  # type: ignore[attr-defined]
+_IS_CRAMPED = sys.platform == "esp32" and gc.mem_free() < AMPLE_HEAP
 _MOST_ALERTS = 16 if _IS_CRAMPED else 64
 _LONGEST_REPORT = 2048 if _IS_CRAMPED else 4096  # A Pico W takes so much without waiting.
 
@@ -56,7 +56,7 @@ class Publisher(Service):
 
     def make_way(self, values: "Values") -> int:
         """Start the radio before a miner takes the heap. Returns the bytes to leave free then."""
-        room = _ROOM + _TLS_ROOM * values["mqtt"].lower().startswith("mqtts")
+        room: int = _ROOM + _TLS_ROOM * values["mqtt"].lower().startswith("mqtts")
         if values["wifi"]:
             room += _JOINING_ROOM * (_IS_CRAMPED and not self._has_joined)
             try:

@@ -13,10 +13,11 @@ if TYPE_CHECKING:
 _MOST_GAPS = const(16)
 
 
-def restore(saving: "Saving", is_handed_over: bool) -> "tuple[Values | None, object]":
+def restore(saving: "Saving", is_handed_over: bool, lost: int) -> "tuple[Values | None, object]":
     """Returns the `restored` event, or None if new settings call for a fresh miner.
 
     It also returns the state of the alerts, which need the heap that this code is in.
+    `lost` counts the lines that the new miner has missed or mined, since it now forgets those.
     """
     station, wanted = saving.station, saving.input()
     with open(saving.path, "rb") as file:
@@ -27,7 +28,7 @@ def restore(saving: "Saving", is_handed_over: bool) -> "tuple[Values | None, obj
             raise ValueError("the checkpoint is of another input, columns, levels or step")
         at, alerts = checkpoint.head["last"], checkpoint.alerts()
         gaps = [int(gap) for gap in checkpoint.head.get("gaps", ())]
-        lost = int(checkpoint.head.get("lost", 0)) + station.lost + station.miner.last
+        lost += int(checkpoint.head.get("lost", 0))
         restore_miner(station.miner, checkpoint)
     # A miner that has had no line since a restart was handed over without being saved again.
     if at and at not in gaps and (not is_handed_over or at in saving.gaps):

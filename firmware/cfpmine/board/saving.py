@@ -102,8 +102,9 @@ class Saving(Service):
 
     def _restore(self) -> None:
         station, alerts = self.station, None
+        lost = station.lost + station.miner.last
         try:
-            news, alerts = self._insist("restoring", "restore", self._is_handed_over)
+            news, alerts = self._insist("restoring", "restore", self._is_handed_over, lost)
             self.is_refused = False
         except Exception as error:  # Whatever the file holds, the board must run.
             news = failure(f"{self.path} was not loaded, and is kept: {error}")

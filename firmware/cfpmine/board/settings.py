@@ -9,7 +9,7 @@ import os
 from micropython import const
 
 from ..defaults import MOST_MEMORY, SETTINGS
-from ..parse.reader import as_name
+from ..spelling import as_typed
 from ..support import LARGEST_SMALL
 
 TYPE_CHECKING = const(False)
@@ -105,7 +105,7 @@ def changed(values: "Values", changes: "Values") -> "Values":
     """A copy of `values` with `changes`, each parsed as if typed. An empty one removes."""
     values = dict(values)
     for name, value in changes.items():
-        text = as_name(value)
+        text = as_typed(value)
         is_level = name.startswith(_LEVEL)
         if not is_level and name not in DEFAULTS:
             may_be_secret = "mqtt" in str(changes) or "wifi" in str(changes)

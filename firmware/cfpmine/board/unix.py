@@ -99,9 +99,10 @@ def main() -> None:
         pipe = Pipe()
         loop = Loop(pipe, store)
         # A board falls back to other settings, but here that would only mislead. Only a budget
-        # that nobody asked for may give way to a small heap.
+        # that nobody asked for may give way to a small heap, and it mines on without a baseline.
         is_asked = "memory" in store.saved or any(w.startswith("memory=") for w in sys.argv)
-        if store.fault and (is_asked or store.fault != LOWERED):
+        is_lowered = store.fault == LOWERED and not is_asked
+        if store.fault and not (is_lowered or store.fault.startswith("baseline not used")):
             sys.exit(2)
         while loop.poll(IDLE_MS) or not pipe.has_ended:
             pass

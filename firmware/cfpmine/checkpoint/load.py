@@ -15,7 +15,7 @@ from ..governor import LOSSY, LOSSY_ALONE
 from ..limits import ON_BOARD
 from ..memory.loading import load_kernels, load_modules
 from ..memory.regions import LEAST_TEXT
-from ..parse.reader import as_name
+from ..spelling import as_typed
 from . import CEILING, ORDER, TABLE, WINDOW, BadCheckpoint
 from .checking import Checkpoint
 
@@ -63,7 +63,7 @@ def restore(miner: "Miner", checkpoint: Checkpoint) -> None:
 def _edges(level: "Any") -> object:
     try:
         edges = level.split(",") if type(level) is str else level
-        return [float(as_name(edge)) for edge in edges]
+        return [float(as_typed(edge)) for edge in edges]
     except ValueError:  # It is a word, such as text or ignore.
         return level
 

@@ -127,7 +127,8 @@ class Session:
 
     def _write(self, parts: "list[bytes]") -> "Iterator[None]":
         deadline = Timer(_PATIENCE)
-        for rest in map(memoryview, parts):
+        for part in parts:
+            rest = memoryview(part)
             while rest:
                 if count := self._stream.write(rest, min(len(rest), _PIECE)):
                     rest = rest[count:]

@@ -8,8 +8,8 @@ passes through, here and in Miner, are kept that small.
 from micropython import const
 
 from ..events import BAD_LINE
-from ..limits import ON_BOARD
 from ..memory.regions import LEAST_TEXT
+from ..spelling import as_typed
 from ..support import COUNTER_MASK
 
 TYPE_CHECKING = const(False)
@@ -77,6 +77,7 @@ class Reader:
         if self._outcome == self._kernels.UNFINISHED or (
             self.stops_at_commands and self._outcome == self._kernels.COMMAND
         ):
+            self._explain_raw_readings()
             return self._block.state.cursor
         rest = self._recover(text, stop, self._wire, self._outcome)
         if rest != start:
@@ -97,9 +98,7 @@ class Reader:
             return stop
         if outcome not in self._causes:
             self._engine.attend(outcome)
-            if self._block.state.looks_raw == kernels.RAW_SEEN:
-                self._block.state.looks_raw |= kernels.RAW_EXPLAINED
-                self._engine.log.note(_RAW_READINGS, _RAW_ADVICE)
+            self._explain_raw_readings()
             return start
         end: int = kernels.find_line_end(start, stop, text)
         if end - start > self._limits.max_line:
@@ -111,6 +110,12 @@ class Reader:
         elif outcome:
             self._engine.attend(outcome)
         return end + 1
+
+    def _explain_raw_readings(self) -> None:
+        if self._block.state.looks_raw == self._kernels.RAW_SEEN:
+            self._block.state.looks_raw |= self._kernels.RAW_EXPLAINED
+            self._engine.sync()
+            self._engine.log.note(_RAW_READINGS, _RAW_ADVICE)
 
     def _read_with_room(self, text: "Any", start: int, stop: int, syntax: bytes) -> int:
         """One line's new names must all fit at once, so each try asks for more room."""
@@ -201,7 +206,7 @@ class Reader:
         end = start
         for name in names:
             if type(name) is not str:
-                name = as_name(name)
+                name = as_typed(name)
             if name:
                 end = list_name(end, block.size, len(name), name, block.data)
         return end - start
@@ -210,11 +215,3 @@ class Reader:
         self._block.state.stepped = False
         self.add(())
         self._block.state.stepped = self._limits.stepped
-
-
-def as_name(name: object) -> str:
-    """As it would be typed. MicroPython may print the float 0.07 as 0.07000000000000001."""
-    text = name.decode() if isinstance(name, bytes) else str(name)
-    if type(name) is float and len(short := "%.*g" % (7 if ON_BOARD else 15, name)) < len(text) - 2:
-        return short
-    return text

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 _UNREADABLE = ("event", "unreadable", "message")
 _ADVICE = const(
     "a value was left out, and status counts all such: "
-    "a number needs level.NAME, and bare values need columns"
+    "a number needs level.NAME, a unit needs input=readings, and bare values need columns"
 )
 
 

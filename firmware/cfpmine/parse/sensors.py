@@ -8,7 +8,7 @@ from ..defaults import EDGE_DIGITS, LEVELS, MOST_PER_LINE
 from ..fields import fields_at
 from ..limits import ON_BOARD, within
 from ..memory.loading import load_kernels
-from .reader import as_name
+from ..spelling import as_typed
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ class Sensors:
     def spelled(self) -> "dict[str, str]":
         """Each level's setting as text, which is how baselines and checkpoints store it."""
         return {
-            name: edges if isinstance(edges, str) else ",".join(map(as_name, edges))
+            name: edges if isinstance(edges, str) else ",".join(map(as_typed, edges))
             for name, edges in self._levels.items()
         }
 
@@ -142,7 +142,7 @@ def _names_size(full: int, max_name: int) -> int:
 
 def _decimal(edge: object) -> "tuple[int, int]":
     """An edge as its digits and the power of ten of the last."""
-    number, mark, exponent = as_name(edge).lower().partition("e")
+    number, mark, exponent = as_typed(edge).lower().partition("e")
     whole, _, fraction = number.partition(".")
     sign = whole[:1] in ("+", "-")
     if not (whole[sign:] + fraction).isdigit():

@@ -5,7 +5,7 @@ from array import array
 
 from micropython import const
 
-from ..parse.reader import as_name
+from ..spelling import as_typed
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ def new_itemset(block: "Block", items: int = 0) -> "Words":
 
 def names_of(items: "Iterable[object] | str | bytes") -> tuple[str, ...]:
     """Names as `add` takes them, sorted, and each once. A lone name may stand for a list."""
-    return tuple(sorted(set(map(as_name, (items,) if isinstance(items, (str, bytes)) else items))))
+    return tuple(sorted(set(map(as_typed, (items,) if isinstance(items, (str, bytes)) else items))))
 
 
 def find_named(block: "Block", names: "tuple[str, ...]") -> "Words | None":

@@ -44,7 +44,7 @@ def run(arguments: Namespace) -> int:
         if source.sensors.settings and (most := board.memory):
             budget = min(budget, max(most - _SENSOR_CODE, most // 2))
         found = plan(source, budget, wanted, terminal, board.settings.get("algorithm") != "window")
-        settings = _settings(found, source, options.step_length)
+        settings = _settings(found, board, source, options.step_length)
     sample = counted(found.transactions, "transaction")
     print(f"{board.title}, {_kib(budget)}, on a sample of {sample}:")
     print(_findings(found, wanted))
@@ -87,9 +87,9 @@ def _kib(memory: int) -> str:
     return kibibytes(memory) if memory % 1024 else size(memory)
 
 
-def _settings(found: Plan, source: reading.Source, step: timedelta | None) -> str:
+def _settings(found: Plan, board: Board, source: reading.Source, step: timedelta | None) -> str:
     settings = {"window": found.window, "memory": found.memory, "algorithm": found.algorithm}
-    settings |= {**source.limits, **source.sensors.settings}
+    settings |= {**source.limits_above(board.settings), **source.sensors.settings}
     if step:
         settings["step"] = f"{step.total_seconds():.9g}"
     return reading.as_words(settings)

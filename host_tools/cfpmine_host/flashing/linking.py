@@ -1,8 +1,9 @@
 """Join the firmware's many small modules into a few, for a board.
 
 Each module that MicroPython loads costs about half a kilobyte of heap, and const() folds only
-within one. So a board gets the library as one module and the loop as another, beside the kernels.
-A module that is imported only inside a function stays apart, and is loaded only when needed.
+within one. So a board gets the library as one module, the loop as another and MQTT as a third,
+beside the kernels. A module that is imported only inside a function stays apart, and is loaded only
+when needed.
 
 This relies on one rule, which it checks: no two modules that are joined define the same name.
 """
@@ -18,6 +19,7 @@ from typing import cast
 from cfpmine_host.flashing.names import shorten_names, shorten_parameters
 
 _GENERATED = "cfpmine.generated"
+# Each takes in all that it imports, unless an earlier one has.
 _ROOTS = (
     "cfpmine",
     "cfpmine.board.loop",

@@ -1,7 +1,7 @@
 """Wire lines by the firmware's rules, handled a block at a time with bulk operations."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import cast
 
 from cfpmine_host.bundle import defaults
@@ -36,9 +36,9 @@ def tidy_blocks(file: File) -> Iterator[bytes]:
             yield block
 
 
-def measure(file: File) -> dict[str, int]:
-    """The limits that the lines need. Raises InputError for one that no setting would admit."""
-    longest, widest = USUAL_LIMITS.values()
+def measure(file: File, usual: Mapping[str, int] = USUAL_LIMITS) -> dict[str, int]:
+    """The limits that the lines need raised. Raises InputError if no setting would admit one."""
+    longest, widest = usual["max_name"], usual["max_items"]
     for first, block in file.blocks():
         block = block.translate(_TO_SPACES)
         outline = block.translate(_TO_OUTLINE)  # an x for each byte of a name
@@ -56,7 +56,8 @@ def measure(file: File) -> dict[str, int]:
                 raise file.refusal(number, problem)
             if widest > _HIGHEST_LIMIT:
                 raise file.refusal(number, f"{widest:,} items; the most is {_HIGHEST_LIMIT:,}")
-    return {"max_name": longest, "max_items": widest}
+    needed = {"max_name": longest, "max_items": widest}
+    return {key: value for key, value in needed.items() if value > usual[key]}
 
 
 def _refuse_bad_text(file: File, first: int, block: bytes) -> None:

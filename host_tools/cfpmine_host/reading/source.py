@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from functools import cached_property, lru_cache
 
@@ -82,9 +82,12 @@ class Source:
 
     @cached_property
     def limits(self) -> dict[str, int]:
-        """The settings that a board needs raised. This takes a pass over the lines."""
-        needed = lines.USUAL_LIMITS if self.live else lines.measure(self._file)
-        return {key: value for key, value in needed.items() if value > lines.USUAL_LIMITS[key]}
+        """The settings that the firmware needs raised. This takes a pass over the lines."""
+        return self.limits_above({})
+
+    def limits_above(self, defaults: Mapping[str, int]) -> dict[str, int]:
+        """The same, for a board that has defaults of its own."""
+        return {} if self.live else lines.measure(self._file, {**lines.USUAL_LIMITS, **defaults})
 
     def check(self) -> None:
         """Raise InputError, naming the line, if the firmware refuses one under any limits."""
