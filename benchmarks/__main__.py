@@ -22,7 +22,9 @@ from .workloads import Streams
 
 # Each is a module with a function `measure`. Reading comes first, while this process is small,
 # since a child's peak memory is never reported as less than its parent's.
-SECTIONS = "reading feed pico answers summary story alerts checkpoints mqtt paths figures".split()
+SECTIONS = (
+    "reading feed pico budgets answers summary story alerts checkpoints mqtt paths figures".split()
+)
 
 
 def main() -> None:

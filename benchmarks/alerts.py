@@ -6,7 +6,6 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
-from importlib import import_module
 from itertools import islice
 from pathlib import Path
 from random import Random
@@ -17,7 +16,7 @@ from cfpmine_host.flashing.build import build_package, compile_module
 
 from .bench import Bench
 from .page import Region, Row, table
-from .runs import ROOT, script
+from .runs import ROOT, emulation, script
 
 Machine = Callable[[Random, bool], Iterator[list[str]]]
 
@@ -78,8 +77,7 @@ def _on_pico(image: str, healthy: Path, run: Path) -> Row:
     for log in healthy, run:
         with reading.open_source(log, options) as source:
             files[log.stem] = b"".join(source.blocks())
-    sys.path.append(str(ROOT / "tests" / "boards"))
-    with import_module("emulated_pico").EmulatedPico(image, files) as pico:
+    with emulation("emulated_pico").EmulatedPico(image, files) as pico:
         printed = pico.run(script("watching.cost", healthy=healthy.stem, run=run.stem), 600)
     plain, watched, learning, alerts = json.loads(printed)
     assert alerts, "the fault was not caught"

@@ -1,16 +1,14 @@
 """How large a checkpoint is, and how long it takes to save and to load."""
 
 import os
-import sys
 from collections.abc import Iterator
-from importlib import import_module
 from pathlib import Path
 
 from cfpmine_host.flashing.build import build_package, compile_module
 
 from .bench import Bench
 from .page import Region, Row, table
-from .runs import ROOT, Run, best_of, printed_by, read_run, script
+from .runs import ROOT, Run, best_of, emulation, printed_by, read_run, script
 from .workloads import KIB
 
 _TOP = 5
@@ -60,10 +58,9 @@ def _times(where: str, run: Run) -> dict[str, object]:
 
 
 def _on_pico(image: str, file: Path, program: str) -> bytes:
-    sys.path.append(str(ROOT / "tests" / "boards"))
     files = build_package("armv6m") | {file.name: file.read_bytes()}
     for probe in ("probes", "saving"):
         source = ROOT / _PROBES / f"{probe}.py"
         files[f"lib/{_PROBES}/{probe}.mpy"] = compile_module(source, "armv6m")
-    with import_module("emulated_pico").EmulatedPico(image, files) as pico:
+    with emulation("emulated_pico").EmulatedPico(image, files) as pico:
         return bytes(pico.run(program).encode())

@@ -6,7 +6,6 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +15,7 @@ from cfpmine_host.protocol.fields import Fields
 
 from .bench import Bench
 from .page import Region, Row, table, verdict
-from .runs import ROOT, Run, read_run, script
+from .runs import ROOT, Run, emulation, read_run, script
 from .workloads import KIB
 
 _BAUD = 115_200
@@ -82,8 +81,7 @@ def measure(bench: Bench) -> Iterator[Region]:
 
 class _Pico:
     def __init__(self, bench: Bench, image: str) -> None:
-        sys.path.append(str(ROOT / "tests" / "boards"))
-        self._emulator = import_module("emulated_pico").EmulatedPico
+        self._emulator = emulation("emulated_pico").EmulatedPico
         self._image = image
         jobs = _RATES + _PAUSES + _LONG_WINDOWS + _LINKS
         self._streams = {job: bench.streams.cut(*job[:2]) for job in jobs}

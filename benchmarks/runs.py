@@ -2,9 +2,12 @@
 
 import os
 import subprocess
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
 from cfpmine_host.bundle import FIRMWARE
 from cfpmine_host.protocol import Message, Notice, Report, assemble, decode
@@ -85,3 +88,10 @@ def verified_report(messages: Iterable[Message], stream: Stream) -> Report:
         Verifier(stream.transactions).check(report)
         _verified.append((stream, report))
     return report
+
+
+def emulation(name: str) -> ModuleType:
+    """A module of tests/boards, which has the emulators."""
+    if (folder := str(ROOT / "tests" / "boards")) not in sys.path:
+        sys.path.append(folder)
+    return import_module(name)

@@ -1,9 +1,7 @@
 """How many planted patterns a summary finds, and how long one takes on a Pico."""
 
 import os
-import sys
 from collections.abc import Callable, Iterator
-from importlib import import_module
 from random import Random
 
 from cfpmine_host import mine
@@ -11,7 +9,7 @@ from cfpmine_host.flashing.build import build_package, compile_module
 
 from .bench import Bench
 from .page import Region, Row, table
-from .runs import ROOT, read_run, script
+from .runs import ROOT, emulation, read_run, script
 from .workloads import KIB, Stream
 
 Noise = Callable[[Random], set[int]]
@@ -73,14 +71,13 @@ def _recall(name: str, items: int, noise: Noise, dice: Random) -> Row:
 
 
 def _on_pico(image: str, stream: Stream) -> Row:
-    sys.path.append(str(ROOT / "tests" / "boards"))
     probes = compile_module(ROOT / "benchmarks" / "on_micropython" / "probes.py", "armv6m")
     files = {"lib/benchmarks/on_micropython/probes.mpy": probes, "lines.txt": stream.text}
     program = script(
         "probes.summary", path="lines.txt", window=_LINES, memory=96 * KIB, algorithm="window"
     )
     importing = "import gc; gc.threshold(4096); import cfpmine; gc.threshold(-1)\n"
-    emulator = import_module("emulated_pico").EmulatedPico
+    emulator = emulation("emulated_pico").EmulatedPico
     with emulator(image, build_package("armv6m") | files) as pico:
         run = read_run(pico.run(importing + program).encode(), stream)
     return {

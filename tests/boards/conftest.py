@@ -1,6 +1,5 @@
 """Emulated boards. Images and QEMU come from settings; a test that lacks one is skipped."""
 
-import json
 import os
 import shutil
 import subprocess
@@ -9,10 +8,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
-from cfpmine_host.bundle import FIRMWARE
-from cfpmine_host.flashing.boards import load_board
-from cfpmine_host.flashing.build import build_package
-from emulated_board import PATIENCE
+from emulated_board import PATIENCE, flashed_files
 from emulated_esp import EmulatedEsp
 from emulated_pico import EmulatedPico
 from mosquitto import broker, witness  # noqa: F401
@@ -58,13 +54,7 @@ def boot_flashed(boot):
     """Boots a board on which the firmware is already in place, as copying it is slow."""
 
     def run(name, files=None, **settings):
-        board = load_board(name)
-        flashed = {
-            "main.py": (FIRMWARE / "main.py").read_bytes(),
-            "cfpmine_board.json": json.dumps(board.settings).encode(),
-            "cfpmine.json": json.dumps({"version": 1, "settings": settings}).encode(),
-        }
-        running = boot(name, build_package(board.architecture) | flashed | (files or {}))
+        running = boot(name, flashed_files(name, settings) | (files or {}))
         running.wait(1)
         return running
 

@@ -1,16 +1,29 @@
 """What the emulated boards share: a process, a scratch folder and a console at a pyserial URL."""
 
+import json
 import subprocess
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path, PurePosixPath
 
+from cfpmine_host.bundle import FIRMWARE
 from cfpmine_host.device import open_port
 from cfpmine_host.flashing.boards import load_board
+from cfpmine_host.flashing.build import build_package
 from cfpmine_host.flashing.ports import raw_repl
 from littlefs import LittleFS
 
 PATIENCE = 300
+
+
+def flashed_files(name, settings):
+    """What the named board holds once it has been flashed and has stored `settings`."""
+    board = load_board(name)
+    return build_package(board.architecture) | {
+        "main.py": (FIRMWARE / "main.py").read_bytes(),
+        "cfpmine_board.json": json.dumps(board.settings).encode(),
+        "cfpmine.json": json.dumps({"version": 1, "settings": settings}).encode(),
+    }
 
 
 def file_system_image(files, blocks, prog_size):

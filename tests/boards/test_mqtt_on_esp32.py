@@ -1,4 +1,4 @@
-"""The image's own umqtt and network stack. QEMU has no Wi-Fi, so the broker is on the chip too."""
+"""The image's own umqtt and network stack. The broker is on the chip, so no radio is needed."""
 
 import json
 
