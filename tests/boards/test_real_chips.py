@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from cfpmine_host.errors import InputError
 from cfpmine_host.protocol import Event, Sync
 from sensor_streams import of_type, on_wire, settle, simulated, verified_reports
 
@@ -88,8 +89,8 @@ def test_a_picos_stack_has_room_for_a_program_around_the_loop(boot_flashed):
     assert not of_type(said, "error")
 
 
-def system_piece(device, line=b"look"):
-    """The largest piece of the system heap once the neighbour has had `line`, and all else said."""
+def system_free(device, line=b"look"):
+    """The free bytes of the system heap once the neighbour has had `line`, and all else said."""
     device.send(line + b"\n")
     said = device.command("")
     [token] = [each.token for each in said if isinstance(each, Sync) and "system" in each.token]
@@ -106,21 +107,34 @@ def beside_a_network(boot_flashed, chip):
 @ON_EACH_ESP32
 def test_a_smaller_budget_goes_back_to_the_system_heap(beside_a_network):
     device = beside_a_network
-    budget, (before, _) = device.settings().memory, system_piece(device)
+    budget, (before, _) = device.settings().memory, system_free(device)
     assert before >= 20 * KIB
     device.try_settings({"memory": budget - 20 * KIB})
-    assert system_piece(device)[0] >= before + 16 * KIB
+    assert system_free(device)[0] >= before + 16 * KIB
 
 
 @ON_EACH_ESP32
 def test_the_budget_gives_way_when_the_network_takes_the_system_heap(beside_a_network):
     device = beside_a_network
     budget = device.settings().memory
-    left, said = system_piece(device, b"take")
+    left, said = system_free(device, b"take")
     assert left < 20 * KIB
     for _ in range(600):
         if resized := [each for each in said if isinstance(each, Event) and each.kind == "resize"]:
             break
         said = list(device.messages(0.2))
     assert (resized[0].before, resized[0].after) == (budget, device.status().memory)
-    assert resized[0].after < budget and system_piece(device)[0] >= 20 * KIB
+    assert resized[0].after < budget and system_free(device)[0] >= 20 * KIB
+
+
+@ON_EACH_ESP32
+def test_stored_settings_that_leave_no_room_are_kept_with_a_small_budget(boot_flashed, chip):
+    board = boot_flashed(chip, min_free="200k", window=7)
+    with board.connect() as device:
+        board.feed(on_wire(simulated(20)), 19_200)
+        _, status = settle(board, device)
+        assert (status["held"], status["memory"]) == (7, 6 * KIB)
+        assert "too small" in status["warning"]
+        with pytest.raises(InputError, match="no room for a miner"):
+            device.command("!try window=8")
+        assert settle(board, device)[1]["held"] == 7

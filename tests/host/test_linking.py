@@ -121,6 +121,13 @@ def test_an_inner_parts_member_keeps_its_name_if_another_object_might_have_it():
     assert ["sync" in text, "advance" in text, "aliased" in text] == [False, True, True]
 
 
+def test_a_local_variable_does_not_keep_a_members_name_long():
+    module = ast.parse(INNER_PARTS + "def again():\n sync = engine.sync\n return sync()")
+    shorten_names([module])
+    exec(text := ast.unparse(module), namespace := {})
+    assert namespace["again"]() == 1 and ".sync" not in text
+
+
 def test_only_the_names_that_nothing_else_can_see_are_shortened():
     modules = [ast.parse(PRIVATE_NAMES), ast.parse(THEIR_BASE)]
     shorten_names(modules)

@@ -87,7 +87,7 @@ class Budget:
             except Exception as error:  # The free heap is not all in one piece.
                 _allow_lowering(error, size)
             size -= _STEP
-        raise ValueError("the heap has no room for a miner beside all that is switched on")
+        raise ValueError("there is no room for a miner beside all that is on")
 
     def _free(self) -> int:
         """It stays as it first was, until later code has taken more than was left for it."""

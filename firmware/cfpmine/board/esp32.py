@@ -36,9 +36,9 @@ else:
     import machine
 
 _SPARE = const(15 * 1024)  # Of Python's heap: for one feature's code, or a miner and its reports.
-_NETWORK_SPARE = const(3072)
-_LEAST_SPARE = const(6 * 1024)
+_NETWORK_SPARE = const(3072)  # For a connection's objects.
 _LAST_RESORT = const(6 * 1024)
+_CRAMPED = const("the heap is too small for all that is on")
 _TABLES = const(2048)  # The least that MicroPython adds to an area for its own use.
 _LEAST_STACK = const(4096)
 _SHORT_LOOKS = const(3)  # In a row, since a burst of packets takes memory only for a moment.
@@ -63,7 +63,8 @@ class Areas(Service):
         Service.__init__(self, console, station)
         station.services.append(self)
         self._second = self._least = self._keep = self._modules = self._spare = self._looks = 0
-        # By the time that these are needed, no memory that can run code may be free.
+        # By the time that these are needed, no memory that can run code may be free. The tree's
+        # can wait for a miner that has one, since the block of the last is free by then.
         if station.store.in_force(station.store.saved)["algorithm"] != "window":
             load_kernels("narrow_core", "narrow_tree")
         load_kernels("narrow_core", "narrow_search", "narrow_cover")
@@ -95,8 +96,11 @@ class Areas(Service):
         """
         gc.collect()
         area = _largest_area(keep)
-        least = _LAST_RESORT * self.station.is_falling_back
-        return max(area - max(area * 13 // 512, _TABLES), _python_free() - self._spare, least)
+        room = max(area - max(area * 13 // 512, _TABLES), _python_free() - self._spare, 0)
+        if room < _LAST_RESORT and self.station.is_falling_back:
+            self.station.store.fault = _CRAMPED
+            return _LAST_RESORT
+        return room
 
     def new_miner(self, keywords: "Values", keep: int) -> Miner:
         size = keywords["memory"] & -4
@@ -123,6 +127,7 @@ class Areas(Service):
             self._second = second
             self._looks = self._looks + 1 if self._is_short() else 0
             if self._looks == _SHORT_LOOKS:
+                self._looks = 0
                 self._refit()
 
     def _is_short(self) -> bool:
@@ -130,14 +135,15 @@ class Areas(Service):
         # network needed that memory, the miner's own governor is answer enough.
         if _both_heaps() >= self._least and not self.station.values["mqtt"]:
             return False
-        if self._keep and self._lacks_room():
+        if self._lacks_room():
             return True
         self.start(False)
         return False
 
     def _lacks_room(self) -> bool:
-        gc.collect()  # Python may have an area that it needed only for a moment.
-        return _system_free() < self._keep or _python_free() < _LEAST_SPARE
+        if _system_free() < self._keep:
+            gc.collect()  # Python may have an area that it needed only for a moment.
+        return _system_free() < self._keep
 
     def _refit(self) -> None:
         station = self.station

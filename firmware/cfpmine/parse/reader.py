@@ -77,8 +77,9 @@ class Reader:
         if self._outcome == self._kernels.UNFINISHED or (
             self.stops_at_commands and self._outcome == self._kernels.COMMAND
         ):
-            self._explain_raw_readings()
-            return self._block.state.cursor
+            if self._block.state.looks_raw != self._kernels.RAW_SEEN:
+                return self._block.state.cursor
+            self._outcome = self._kernels.DUE  # The notice of raw readings comes first.
         rest = self._recover(text, stop, self._wire, self._outcome)
         if rest != start:
             return rest
@@ -98,7 +99,9 @@ class Reader:
             return stop
         if outcome not in self._causes:
             self._engine.attend(outcome)
-            self._explain_raw_readings()
+            if self._block.state.looks_raw == kernels.RAW_SEEN:
+                self._block.state.looks_raw |= kernels.RAW_EXPLAINED
+                self._engine.log.note(_RAW_READINGS, _RAW_ADVICE)
             return start
         end: int = kernels.find_line_end(start, stop, text)
         if end - start > self._limits.max_line:
@@ -110,12 +113,6 @@ class Reader:
         elif outcome:
             self._engine.attend(outcome)
         return end + 1
-
-    def _explain_raw_readings(self) -> None:
-        if self._block.state.looks_raw == self._kernels.RAW_SEEN:
-            self._block.state.looks_raw |= self._kernels.RAW_EXPLAINED
-            self._engine.sync()
-            self._engine.log.note(_RAW_READINGS, _RAW_ADVICE)
 
     def _read_with_room(self, text: "Any", start: int, stop: int, syntax: bytes) -> int:
         """One line's new names must all fit at once, so each try asks for more room."""

@@ -15,9 +15,10 @@ from string import ascii_lowercase
 # The classes that no user's program touches, and the names through which other code reaches them.
 _INNER_PARTS = {
     name: [name.lower()]
-    for name in "Block Budget Engine Governor Reader Regions Room Sensors Tree Watch".split()
+    for name in "Block Budget Engine Reader Regions Room Sensors Tree Watch".split()
 } | {
     "Events": ["log"],
+    "Governor": ["governor", "rules"],
     "Inbox": ["inbox", "link", "console"],
 }
 _FIELDS = {
@@ -50,7 +51,7 @@ def shorten_names(modules: list[ast.Module], internal: Collection[str] = ()) -> 
         else:
             scopes.append(list(filter(_is_private, members)))
 
-    inside = {node for scope in scopes for node in scope}
+    inside = {node for scope in scopes for node in scope} | set(_locals(nodes))
     kept = {_name(node) for node in nodes if node not in inside}
     # Where two scopes have one public name, either object might stand in for the other.
     uses = Counter(name for scope in scopes for name in set(map(_name, scope)))
@@ -76,6 +77,15 @@ def shorten_parameters(internal: list[ast.Module], modules: list[ast.Module]) ->
                 for node in ast.walk(ast.Module([*function.body, *required], [])):  # type: ignore[list-item]
                     if isinstance(node, ast.arg | ast.Name) and _name(node) in short:
                         setattr(node, _FIELDS[type(node)], short[_name(node)])
+
+
+def _locals(nodes: list[ast.AST]) -> Iterator[ast.AST]:
+    """Each mention of a local variable, whose name is not compiled, so it may be a member's too."""
+    for function in nodes:
+        if isinstance(function, ast.FunctionDef):
+            names = [node for node in ast.walk(function) if isinstance(node, ast.Name)]
+            assigned = {node.id for node in names if type(vars(node).get("ctx")) is ast.Store}
+            yield from (node for node in names if node.id in assigned)
 
 
 def _members_by_family(modules: list[ast.Module]) -> dict[str, _Scope]:
