@@ -7,6 +7,7 @@ install it, with your own names and passwords:
     cfpmine flash --board BOARD --set wifi=home:PASSWORD mqtt=mqtt://USER:PASSWORD@HOST/cellar
     mpremote mip install umqtt.simple + cp examples/on_a_wall.py :main.py + reset
 
+BOARD is picow, esp32-wifi or esp32c3-wifi. Only the first needs umqtt.simple to be installed.
 The console works as usual. `!baseline` there learns a new baseline from the last 24 hours.
 """
 

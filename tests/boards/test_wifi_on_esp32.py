@@ -76,6 +76,23 @@ def test_an_alert_outlasts_a_dead_broker(boot_flashed, chip, broker, witness, tm
         assert (status["last"], status["held"]) == (300, 200) and not troubles(said)
 
 
+def test_flash_sets_it_up_and_upgrades_it_while_it_publishes(
+    boot_flashed, chip, flash, witness, tmp_path
+):
+    (healthy := tmp_path / "healthy.txt").write_bytes(on_wire(pump_lines(1, 1000)))
+    board = boot_flashed(chip)
+    settings = map("=".join, NETWORK.items())
+    printed = flash(board, "--board", chip, "--baseline", healthy, "--set", *settings)
+    board.feed(on_wire(pump_lines(2, 100)), BAUD)
+    witness.wait_for("cfpmine/pump/report", lambda each: each["last"] == 100)
+    printed += flash(board, "--board", chip)
+    board.feed(on_wire(pump_lines(3, 100, "reversed")), BAUD)
+    witness.wait_for("cfpmine/pump/alert")
+    status = witness.wait_for("cfpmine/pump/status", lambda each: each["held"] == 200)
+    print(f"{chip}: a budget of {status['memory']:,} bytes after an upgrade")
+    assert "warning" not in status and "Warning" not in printed
+
+
 def test_the_wall_example_learns_its_first_day_and_publishes_an_alert(boot_flashed, chip, witness):
     switches = '{{"pump": {}, "flow": {}, "leak": {}}}'.format
     program = EXAMPLE.read_text().replace(switches(10, 11, 12), switches(*EXAMPLE_PINS[chip]))
