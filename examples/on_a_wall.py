@@ -27,7 +27,8 @@ SETTINGS = {
     "uart": -1,  # no lines come from outside
     "step": 60,  # a switch counts for a minute if it was closed at any time in it
     "window": 24 * 60,
-    "memory": 12 * 1024,  # ample for a few switches, and it leaves heap for the network
+    "memory": 10 * 1024,  # ample for a few switches, and it leaves heap for the network
+    "max_name": 15,  # alerts keep room for names that they have yet to see
     "recent": 30,  # alerts judge the last half hour
     "summary": 5,
     "save": 15 * 60,  # a power cut costs at most this many seconds of the window

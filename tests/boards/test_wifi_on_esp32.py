@@ -107,7 +107,7 @@ def test_the_wall_example_learns_its_first_day_and_publishes_an_alert(boot_flash
             device.command("flood")  # The emulated pins never change, so this is typed.
             return witness.all("cfpmine/pump/alert")
 
-        assert wait_until(is_alerted)[0]["items"] == ["flood"]
+        assert wait_until(is_alerted, lambda: device.status().fields)[0]["items"] == ["flood"]
         status = device.status().fields
         print(f"{chip}: {status['memory']:,} bytes once it has learnt")
         assert status["held"] == 24 * 60 and "baseline" not in status.get("warning", "")

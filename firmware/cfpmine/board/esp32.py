@@ -40,6 +40,7 @@ _NETWORK_SPARE = const(3072)  # For a connection's objects.
 _LAST_RESORT = const(6 * 1024)
 _CRAMPED = const("the heap is too small for all that is on")
 _TABLES = const(2048)  # The least that MicroPython adds to an area for its own use.
+_ROUNDING = const(512)  # What the system heap may add to an area.
 _LEAST_STACK = const(4096)
 _SHORT_LOOKS = const(3)  # In a row, since a burst of packets takes memory only for a moment.
 _AMPLE = const(1 << 20)  # So much is free only with PSRAM, in which no thread can have its stack.
@@ -180,7 +181,7 @@ def _python_free() -> int:
 
 def _largest_area(keep: int) -> int:
     """It leaves `keep` bytes. What it leaves of the largest piece must make a thread's stack."""
-    missing = keep + _largest_piece() - _system_free()
+    missing = keep + _ROUNDING + _largest_piece() - _system_free()
     return _largest_piece() - max(missing, _LEAST_STACK) * (missing > 0)
 
 
