@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import pytest
-from cfpmine_host.errors import InputError
 from cfpmine_host.protocol import Event, Sync
 from sensor_streams import of_type, on_wire, settle, simulated, verified_reports
 
@@ -125,16 +124,3 @@ def test_the_budget_gives_way_when_the_network_takes_the_system_heap(beside_a_ne
         said = list(device.messages(0.2))
     assert (resized[0].before, resized[0].after) == (budget, device.status().memory)
     assert resized[0].after < budget and system_free(device)[0] >= 20 * KIB
-
-
-@ON_EACH_ESP32
-def test_stored_settings_that_leave_no_room_are_kept_with_a_small_budget(boot_flashed, chip):
-    board = boot_flashed(chip, min_free="200k", window=7)
-    with board.connect() as device:
-        board.feed(on_wire(simulated(20)), 19_200)
-        _, status = settle(board, device)
-        assert status["held"] == 7 and status["memory"] <= 6 * KIB
-        assert "too small" in status["warning"]
-        with pytest.raises(InputError, match="no room for a miner"):
-            device.command("!try window=8")
-        assert settle(board, device)[1]["held"] == 7

@@ -17,6 +17,7 @@ pytestmark = pytest.mark.parametrize("chip", ["esp32-wifi", "esp32c3-wifi"])
 EXAMPLE = Path(__file__).resolve().parents[2] / "examples/on_a_wall.py"
 EXAMPLE_PINS = {"esp32-wifi": (18, 19, 21), "esp32c3-wifi": (3, 6, 7)}
 NETWORK = {"wifi": WIFI, "mqtt": f"mqtt://{BROKER_HOST}/pump?period=1"}
+WITH_TLS = NETWORK | {"mqtt": f"mqtts://{BROKER_HOST}/pump?ca=/ca.der"}
 LEAST_WITH_ALERTS = 12 * 1024
 BAUD = 19_200
 
@@ -49,11 +50,21 @@ def test_it_joins_when_told_and_publishes_long_reports_in_its_budget(
 
         # TLS does not fit, and asking for it costs neither the window nor the connection.
         with pytest.raises(InputError, match="no room for a miner"):
-            device.try_settings({"mqtt": f"mqtts://{BROKER_HOST}/pump?ca=/ca.der"})
+            device.try_settings(WITH_TLS)
         board.feed(on_wire(lines[:1]), BAUD)
         published = witness.wait_for("cfpmine/pump/report", lambda each: each["last"] > len(lines))
         assert published["last"] - published["first"] == 199
         assert device.status().memory >= budget - 1024
+
+
+def test_stored_settings_that_leave_no_room_are_kept_with_a_small_budget(boot_flashed, chip):
+    board = boot_flashed(chip, window=7, **WITH_TLS)
+    with board.connect() as device:
+        with pytest.raises(InputError, match="no room for a miner"):
+            device.command("!try window=8")
+        board.feed(on_wire(pump_lines(1, 20)), BAUD)
+        _, status = settle(board, device)
+    assert (status["held"], status["memory"]) == (7, 6 * 1024) and "too small" in status["warning"]
 
 
 def test_an_alert_outlasts_a_dead_broker(boot_flashed, chip, broker, witness, tmp_path):

@@ -35,7 +35,7 @@ _MOST_ALERTS = 16 if _IS_CRAMPED else 64
 _LONGEST_REPORT = 2048 if _IS_CRAMPED else 4096  # A Pico W takes so much without waiting.
 
 # What the miner leaves free for the network.
-_ROOM = 6 * 1024 if _IS_CRAMPED else 16 * 1024
+_ROOM = 5 * 1024 if _IS_CRAMPED else 16 * 1024
 _JOINING_ROOM = const(6 * 1024)  # An ESP32 takes it for good when it first gets an address.
 _TLS_ROOM = const(40 * 1024)
 
@@ -58,11 +58,11 @@ class Publisher(Service):
         """Start the radio before a miner takes the heap. Returns the bytes to leave free then."""
         room: int = _ROOM + _TLS_ROOM * values["mqtt"].lower().startswith("mqtts")
         if values["wifi"]:
-            room += _JOINING_ROOM * (_IS_CRAMPED and not self._has_joined)
             try:
-                _radio()
+                self._has_joined |= _radio().isconnected()  # It stays so through a soft reset.
             except OSError:
                 pass  # The first attempt to connect will say so.
+            room += _JOINING_ROOM * (_IS_CRAMPED and not self._has_joined)
         return room
 
     def start(self, is_new_miner: bool) -> None:
