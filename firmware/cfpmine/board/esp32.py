@@ -116,8 +116,8 @@ class Areas(Service):
 
     def start(self, is_new_miner: bool) -> None:
         self._keep = self.station.miner._limits.min_free
-        if self._lacks_room():  # Then no other miner would help.
-            self._keep = 0
+        if self._lacks_room():  # Another miner would do no better, unless things get worse.
+            self._keep = _system_free() // 2
         self._least = _python_heap() + min(self._keep, _largest_piece())
         if is_new_miner:
             self._modules = len(sys.modules)
@@ -181,8 +181,8 @@ def _python_free() -> int:
 
 def _largest_area(keep: int) -> int:
     """It leaves `keep` bytes. What it leaves of the largest piece must make a thread's stack."""
-    missing = keep + _ROUNDING + _largest_piece() - _system_free()
-    return _largest_piece() - max(missing, _LEAST_STACK) * (missing > 0)
+    missing = keep + _largest_piece() - _system_free()
+    return _largest_piece() - max(missing + _ROUNDING, _LEAST_STACK) * (missing > 0)
 
 
 def _largest_piece() -> int:
