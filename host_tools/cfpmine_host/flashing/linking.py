@@ -54,6 +54,9 @@ def link(sources: dict[str, Path]) -> dict[str, str]:
     joined: dict[str, list[ast.stmt]] = {}
     for name, home in homes.items():
         tree = _Imports(homes, home).visit(trees[name])
+        package = name.rpartition(".")[0]
+        if not home.startswith(package) and trees[package].body:  # It must still run first.
+            tree.body.insert(0, ast.Import([ast.alias(package)]))
         joined.setdefault(home, []).extend(tree.body)
     modules = {home: ast.Module(body, []) for home, body in joined.items()}
     _copy_numbers(modules)
