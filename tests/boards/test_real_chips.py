@@ -70,7 +70,6 @@ def test_the_watchdog_can_be_stopped_and_started_again(boot_flashed, chip):
     assert boot_flashed(chip).run(STOPPED_WATCHDOG).split() == ["1", "0", "1"]
 
 
-@ON_EACH_ESP32
 def test_a_miner_that_is_kept_costs_no_budget_and_cannot_be_used(boot_flashed, chip):
     first, *later, error = boot_flashed(chip).run(KEPT_MINERS).splitlines()[-5:]
     assert later == [first] * 3 and error == "AttributeError"

@@ -3,11 +3,12 @@
 import gc
 import sys
 
+import uctypes
 from micropython import const
 
 from .. import Miner
 from ..limits import ON_BOARD
-from ..memory.block import kernels_for
+from ..memory.block import Block, kernels_for
 from ..memory.loading import load_modules
 
 TYPE_CHECKING = const(False)
@@ -50,10 +51,23 @@ class Budget:
         is_fixed = values["memory"] and not self._areas  # Another miner would be just the same.
         return bool(is_fixed) or _network(values) == self._network
 
-    def take_back(self, miner: Miner) -> None:
-        """Call this before a miner is dropped."""
+    def take_back(self, miner: "Any") -> None:
+        """Call this before a miner is dropped. On a board, using it then raises AttributeError.
+
+        The collector takes any word for a pointer, also in machine code or stale on the stack, so
+        any object of the miner may stay alive. None of them must then lead to the block.
+        """
+        block = miner._engine.block
         if self._areas:
             self._areas.take_back(miner)
+        elif ON_BOARD:
+            for holder in block.data, block._spent or block.data, block.state:
+                # The last two of its four words have the address.
+                uctypes.bytearray_at(id(holder) + 8, 8)[:] = bytes(8)
+        else:
+            return
+        miner._watch = miner._engine = miner._reader = miner._room = None
+        block.data = block.state = block.kernels = None
 
     def fit(self, build: "Callable[[Values], None]", own: "Values", wanted: int) -> bool:
         """Build with `own`, in less memory if the heap has too little. Returns whether it had."""
@@ -87,7 +101,7 @@ class Budget:
             except Exception as error:  # The free heap is not all in one piece.
                 _allow_lowering(error, size)
             size -= _STEP
-        raise ValueError("there is no room for a miner beside all that is on")
+        raise ValueError("no room for a miner beside all that is on")
 
     def _free(self) -> int:
         """It stays as it first was, until later code has taken more than was left for it."""
@@ -109,12 +123,17 @@ class Budget:
         try:
             for _ in range(44 * (ON_BOARD and spare > 0)):
                 elsewhere.append(bytearray(spare >> 6))
-            return Miner(**keywords)
-        except (MemoryError, ValueError):  # If the free heap is in pieces, too much went below.
+            if elsewhere:
+                Block.prepared = bytearray(size & -4)
+        except MemoryError:  # If the free heap is in pieces, too much went below.
+            pass
+        if elsewhere:  # The miner's other objects go low down too.
             elsewhere.clear()
+            gc.collect()
+        try:
             return Miner(**keywords)
         finally:
-            elsewhere.clear()
+            Block.prepared = None
 
 
 def _allow_lowering(error: Exception, memory: int) -> None:

@@ -79,16 +79,10 @@ class Areas(Service):
         reserve(self._spare if is_new else self._spare // 2)
 
     def take_back(self, miner: "Any") -> None:
-        """A stale word on the stack can keep a dropped miner alive, so we free its block ourselves.
-
-        A program that has kept the miner then gets an AttributeError from it.
-        """
-        block = miner._engine.block
+        """What is left of its block and its table cannot keep their area from going back."""
         if miner._watch:
             _resize(miner._watch.data, _STUB)
-        _resize(block.data, _STUB)
-        miner._watch = miner._engine = miner._reader = miner._room = None
-        block.data = block.state = block.kernels = None
+        _resize(miner._engine.block.data, _STUB)
 
     def room(self, keep: int) -> int:
         """The largest block that leaves `keep` bytes free in the system heap.
