@@ -54,7 +54,10 @@ def _can_run(subject: _Subject) -> bool:
 def _setups(bench: Bench) -> dict[str, _Setup]:
     """By the title of their column. The baselines are of the demo's simulated pump house."""
     healthy, _ = write_logs(bench.streams.folder / "budgets")
-    switches = learn_baseline(healthy, reading.Options(columns="pump,heater,door,light"))
+    names = healthy.with_name("switches.txt")
+    with reading.open_source(healthy, reading.Options(columns="pump,heater,door,light")) as source:
+        names.write_bytes(b"".join(source.blocks()))
+    switches = learn_baseline(names, reading.Options())
     readings = learn_baseline(healthy.with_suffix(".txt"), reading.Options())
     levels = {key: value for key, value in readings.settings.items() if key != "baseline"}
     return {

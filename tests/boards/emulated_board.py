@@ -4,6 +4,7 @@ import json
 import subprocess
 import tempfile
 from contextlib import ExitStack
+from functools import cache
 from pathlib import Path, PurePosixPath
 
 from cfpmine_host.bundle import FIRMWARE
@@ -14,12 +15,13 @@ from cfpmine_host.flashing.ports import raw_repl
 from littlefs import LittleFS
 
 PATIENCE = 300
+_package = cache(build_package)
 
 
 def flashed_files(name, settings):
     """What the named board holds once it has been flashed and has stored `settings`."""
     board = load_board(name)
-    return build_package(board.architecture) | {
+    return _package(board.architecture) | {
         "main.py": (FIRMWARE / "main.py").read_bytes(),
         "cfpmine_board.json": json.dumps(board.settings).encode(),
         "cfpmine.json": json.dumps({"version": 1, "settings": settings}).encode(),

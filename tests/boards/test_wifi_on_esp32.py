@@ -57,15 +57,13 @@ def test_it_joins_when_told_and_publishes_long_reports_in_its_budget(
         assert device.status().memory >= budget - 1024
 
 
-def test_readings_fit_and_their_summary_is_published(boot_flashed, chip, witness):
-    settings = {"input": "readings", "level.flow": "10,20", "summary": 3}
-    board = boot_flashed(chip, **settings, **NETWORK)
-    lines = b"pump: 1, flow: 31.5\npump: 0, flow: 15\n" * 100
+def test_a_summary_is_published(boot_flashed, chip, witness):
+    board = boot_flashed(chip, summary=3, **NETWORK)
     with board.connect() as device:
-        board.feed(lines, BAUD)
+        board.feed(b"pump flow\ndoor\n" * 100, BAUD)
         said, status = settle(board, device)
     report = witness.wait_for("cfpmine/pump/report", lambda each: each["last"] == 200)
-    assert sorted(report["itemsets"][0]["items"]) == ["flow=high", "pump"]
+    assert sorted(report["itemsets"][0]["items"]) == ["flow", "pump"]
     assert report["kind"] == "summary" and "warning" not in status and not troubles(said)
 
 

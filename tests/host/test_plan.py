@@ -85,6 +85,7 @@ def test_the_settings_carry_levels_and_step_and_the_firmware_takes_them(cfpmine,
     ("words", "stdin", "status", "message"),
     [
         (["--board", "uno"], "a\n", 2, "pico"),
+        (["--board", "esp32-wifi"], "t: 1.5\nt: 2.5\nt: 3.5\n", 2, "no room for levels"),
         (["--board", "pico"], "", 2, "no transactions"),
         (["--board", "pico", "--window", "0"], "a\n", 2, "above 0"),
         (["--board", "pico", "--memory", "1m"], "a\n", 2, "has room for"),

@@ -42,6 +42,8 @@ def run(arguments: Namespace) -> int:
         if isinstance(wanted, timedelta):
             wanted = source.window_of(wanted)
         if source.sensors.settings and (most := board.memory):
+            if most <= _SENSOR_CODE:
+                raise InputError(f"{board.title} has no room for levels or readings")
             budget = min(budget, max(most - _SENSOR_CODE, most // 2))
         found = plan(source, budget, wanted, terminal, board.settings.get("algorithm") != "window")
         settings = _settings(found, board, source, options.step_length)
