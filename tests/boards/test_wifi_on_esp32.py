@@ -77,6 +77,12 @@ def test_stored_settings_that_leave_no_room_are_kept_with_a_small_budget(boot_fl
     assert (status["held"], status["memory"]) == (7, 6 * 1024) and "too small" in status["warning"]
 
 
+def test_the_radio_starts_though_the_stored_settings_ask_for_too_much(boot_flashed, chip):
+    settings = {"input": "readings", "level.flow": "1,2,3,4", "baseline": 1, "summary": 5}
+    with boot_flashed(chip, **settings, **NETWORK).connect() as device:
+        assert device.status().warning
+
+
 def test_an_alert_outlasts_a_dead_broker(boot_flashed, chip, broker, witness, tmp_path):
     (healthy := tmp_path / "healthy.txt").write_bytes(on_wire(pump_lines(1, 1000)))
     baseline = learn_baseline(healthy, reading.Options())

@@ -8,7 +8,7 @@ from micropython import const
 
 from .. import Miner
 from ..limits import ON_BOARD
-from ..memory.block import Block, kernels_for
+from ..memory.block import kernels_for
 from ..memory.loading import load_modules
 
 TYPE_CHECKING = const(False)
@@ -84,13 +84,13 @@ class Budget:
 
     def new_miner(self, values: "Values", limits: "Limits", keywords: "Values") -> Miner:
         self._network = _network(values)
+        keep = limits.min_free
+        if values["mqtt"]:  # First, since an ESP32 crashes if its radio finds too little heap.
+            keep += self._station.service("mqtt").make_way(values)  # type: ignore[attr-defined]
         kernels_for(limits)
         if values["summary"] and ON_BOARD:  # Later, its code would push the block aside.
             load_modules("", "query.summary", "generated.narrow_cover")
         self.make_room()
-        keep = limits.min_free
-        if values["mqtt"]:
-            keep += self._station.service("mqtt").make_way(values)  # type: ignore[attr-defined]
         if values["memory"]:
             return self._make(values["memory"], keep, keywords)
         size = self._areas.room(keep) if self._areas else self._free() - keep
@@ -123,17 +123,12 @@ class Budget:
         try:
             for _ in range(44 * (ON_BOARD and spare > 0)):
                 elsewhere.append(bytearray(spare >> 6))
-            if elsewhere:
-                Block.prepared = bytearray(size & -4)
-        except MemoryError:  # If the free heap is in pieces, too much went below.
-            pass
-        if elsewhere:  # The miner's other objects go low down too.
+            return Miner(**keywords)
+        except (MemoryError, ValueError):  # If the free heap is in pieces, too much went below.
             elsewhere.clear()
-            gc.collect()
-        try:
             return Miner(**keywords)
         finally:
-            Block.prepared = None
+            elsewhere.clear()
 
 
 def _allow_lowering(error: Exception, memory: int) -> None:

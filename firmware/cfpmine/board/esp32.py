@@ -37,6 +37,7 @@ else:
 
 _SPARE = const(15 * 1024)  # Of Python's heap: for one feature's code, or a miner and its reports.
 _NETWORK_SPARE = const(3072)  # For a connection's objects.
+_MQTT_CODE = const(24 * 1024)  # With less, loading it might take the heap that the radio needs.
 _LAST_RESORT = const(6 * 1024)
 _CRAMPED = const("the heap is too small for all that is on")
 _TABLES = const(2048)  # The least that MicroPython adds to an area for its own use.
@@ -74,7 +75,10 @@ class Areas(Service):
 
     def make_room(self, module: str, has_network: bool) -> None:
         """With no new code it takes nothing until it must, so that the same budget comes back."""
-        is_new = len(sys.modules) > self._modules or "cfpmine.board." + module not in sys.modules
+        is_absent = "cfpmine.board." + module not in sys.modules
+        if is_absent and module == "mqtt":
+            return reserve(_MQTT_CODE)
+        is_new = is_absent or len(sys.modules) > self._modules
         self._spare = _SPARE + _NETWORK_SPARE * has_network
         reserve(self._spare if is_new else self._spare // 2)
 

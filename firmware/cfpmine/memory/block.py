@@ -30,7 +30,7 @@ class Block:
     """Kernels take `address`. Plain Python reads and writes the header's fields through `state`."""
 
     state: "Memory"
-    prepared: "bytearray | None" = None  # The loop may choose the next block's place itself.
+    prepared: "bytearray | None" = None  # An ESP32 allocates the next block's bytes itself.
 
     def __init__(self, limits: "Limits") -> None:
         self._limits = limits
