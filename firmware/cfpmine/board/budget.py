@@ -61,6 +61,7 @@ class Budget:
         if self._areas:
             self._areas.take_back(miner)
         elif ON_BOARD:
+            # `_spent` is None if the heap ran out in the middle of a resize.
             for holder in block.data, block._spent or block.data, block.state:
                 # The last two of its four words have the address.
                 uctypes.bytearray_at(id(holder) + 8, 8)[:] = bytes(8)
