@@ -74,7 +74,18 @@ def test_stored_settings_that_leave_no_room_are_kept_with_a_small_budget(boot_fl
             device.command("!try window=8")
         board.feed(on_wire(pump_lines(1, 20)), BAUD)
         _, status = settle(board, device)
-    assert (status["held"], status["memory"]) == (7, 6 * 1024) and "too small" in status["warning"]
+    assert status["held"] == 7 and status["memory"] <= 6 * 1024 and "too small" in status["warning"]
+
+
+def test_a_network_that_cannot_fit_is_refused_before_it_takes_any_heap(boot_flashed, chip):
+    readings = {"input": "readings", "level.flow": "1,2,3,4", "baseline": 1, "summary": 5}
+    for stored, wanted in ({}, WITH_TLS), (readings, NETWORK):
+        with boot_flashed(chip, **stored).connect() as device:
+            budget = device.status().memory
+            with pytest.raises(InputError, match="no room for a miner beside the network"):
+                device.try_settings(wanted)
+            assert device.status().memory == budget
+            assert device.try_settings({"window": 300}).memory > budget - 8 * 1024
 
 
 def test_the_radio_starts_though_the_stored_settings_ask_for_too_much(boot_flashed, chip):

@@ -15,7 +15,7 @@ from micropython import const
 
 from .. import Miner
 from ..memory.block import Block
-from ..memory.loading import load_kernels, load_modules
+from ..memory.loading import AMPLE_HEAP, load_kernels, load_modules
 from .service import Service
 
 TYPE_CHECKING = const(False)
@@ -38,13 +38,13 @@ else:
 _SPARE = const(15 * 1024)  # Of Python's heap: for one feature's code, or a miner and its reports.
 _NETWORK_SPARE = const(3072)  # For a connection's objects.
 _MQTT_CODE = const(24 * 1024)  # With less, loading it might take the heap that the radio needs.
+_RADIO = const(37 * 1024)  # It takes this at least, and crashes if it finds too little.
 _LAST_RESORT = const(6 * 1024)
 _CRAMPED = const("the heap is too small for all that is on")
 _TABLES = const(2048)  # The least that MicroPython adds to an area for its own use.
 _ROUNDING = const(2048)  # What the system heap may add to an area.
 _LEAST_STACK = const(4096)
 _SHORT_LOOKS = const(3)  # In a row, since a burst of packets takes memory only for a moment.
-_AMPLE = const(1 << 20)  # So much is free only with PSRAM, in which no thread can have its stack.
 _STUB = const(16)  # What may still be in use at the start of an area that goes back.
 
 # The task watchdog is that of timer group 0, at this address on the ESP32, S2, S3 and C3.
@@ -65,6 +65,7 @@ class Areas(Service):
         Service.__init__(self, console, station)
         station.services.append(self)
         self._second = self._least = self._keep = self._modules = self._spare = self._looks = 0
+        self._has_radio = False
         # By the time that these are needed, no memory that can run code may be free. The tree's
         # can wait for a miner that has one, since the block of the last is free by then.
         if station.store.in_force(station.store.saved)["algorithm"] != "window":
@@ -72,6 +73,18 @@ class Areas(Service):
         load_kernels("narrow_core", "narrow_search", "narrow_cover")
         load_kernels("narrow_alerts", "narrow_learning")
         load_modules("query.", "summary")
+
+    def prepare(self, own: "Values") -> None:
+        """The radio and MQTT's code never give heap back, so a refusal must come before them."""
+        if not own.get("mqtt"):
+            return
+        lasting = _MQTT_CODE * ("cfpmine.board.mqtt" not in sys.modules)
+        lasting += _RADIO * ("wifi" in own and not self._has_radio)
+        room = load_modules("network.", "settings").room_for(own["mqtt"])
+        gc.collect()
+        free = _system_free() + _python_free() + self.station.miner._engine.block.size
+        if lasting and free < lasting + room + self._keep + _SPARE + _NETWORK_SPARE:
+            raise ValueError("no room for a miner beside the network")
 
     def make_room(self, module: str, has_network: bool) -> None:
         """With no new code it takes nothing until it must, so that the same budget comes back."""
@@ -96,6 +109,7 @@ class Areas(Service):
         gc.collect()
         area = _largest_area(keep)
         room = max(area - max(area * 13 // 512, _TABLES), _python_free() - self._spare, 0)
+        room *= _system_free() >= keep
         if room < _LAST_RESORT and self.station.is_falling_back:
             self.station.store.fault = _CRAMPED
             return _LAST_RESORT
@@ -113,6 +127,8 @@ class Areas(Service):
             Block.prepared = None
 
     def start(self, is_new_miner: bool) -> None:
+        values = self.station.values
+        self._has_radio |= bool(values["mqtt"] and values["wifi"])
         self._keep = self.station.miner._limits.min_free
         if self._lacks_room():  # Another miner would do no better, unless things get worse.
             self._keep = _system_free() // 2
@@ -200,7 +216,8 @@ def _add_area(size: int, most: int) -> bytearray:
     area = min(size + _TABLES + size // 16 + 1024, most)  # The system heap rounds sizes down.
     locks, pieces = [], []
     try:
-        while _LEAST_STACK <= (excess := _largest_piece() - area) < _AMPLE:
+        # An ample heap is in PSRAM, where no thread can have its stack.
+        while _LEAST_STACK <= (excess := _largest_piece() - area) < AMPLE_HEAP:
             # A large stack is rounded up by more, so the last is a small one.
             locks.append(_hold(excess - 2 * _LEAST_STACK if excess > 3 * _LEAST_STACK else excess))
         while _python_heap() == before:

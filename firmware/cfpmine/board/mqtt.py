@@ -1,17 +1,14 @@
 """The service that publishes to a broker. It takes one step in each turn, and no step waits."""
 
 import errno
-import gc
-import sys
 
 from micropython import const
 
 from .. import __version__
-from ..memory.loading import AMPLE_HEAP
 from ..network.broker import split_login
 from ..network.lookup import find_address, set_clock
 from ..network.session import Session
-from ..network.settings import broker_of
+from ..network.settings import IS_CRAMPED, broker_of, room_for
 from ..network.topics import Outbox, connected, problem
 from .commands import run_command
 from .hardware import Timer
@@ -29,15 +26,9 @@ if TYPE_CHECKING:
     from .settings import Values
     from .station import Station
 
-# An ESP32 without PSRAM has little heap beside its radio, so it keeps less for the broker.
-_IS_CRAMPED = sys.platform == "esp32" and gc.mem_free() < AMPLE_HEAP
-_MOST_ALERTS = 16 if _IS_CRAMPED else 64
-_LONGEST_REPORT = 2048 if _IS_CRAMPED else 4096  # A Pico W takes so much without waiting.
-
-# What the miner leaves free for the network.
-_ROOM = 5 * 1024 if _IS_CRAMPED else 16 * 1024
+_MOST_ALERTS = 16 if IS_CRAMPED else 64
+_LONGEST_REPORT = 2048 if IS_CRAMPED else 4096  # A Pico W takes so much without waiting.
 _JOINING_ROOM = const(6 * 1024)  # An ESP32 takes it for good when it first gets an address.
-_TLS_ROOM = const(40 * 1024)
 
 _FIRST_PAUSE = 0.25  # Seconds before another try. It doubles with each failure.
 _LONGEST_PAUSE = const(30)
@@ -56,13 +47,13 @@ class Publisher(Service):
 
     def make_way(self, values: "Values") -> int:
         """Start the radio before a miner takes the heap. Returns the bytes to leave free then."""
-        room: int = _ROOM + _TLS_ROOM * values["mqtt"].lower().startswith("mqtts")
+        room = room_for(values["mqtt"])
         if values["wifi"]:
             try:
                 self._has_joined |= _radio().isconnected()  # It stays so through a soft reset.
             except OSError:
                 pass  # The first attempt to connect will say so.
-            room += _JOINING_ROOM * (_IS_CRAMPED and not self._has_joined)
+            room += _JOINING_ROOM * (IS_CRAMPED and not self._has_joined)
         return room
 
     def start(self, is_new_miner: bool) -> None:
