@@ -6,7 +6,6 @@ from cfpmine_host.protocol import InForce, Report
 from sensor_streams import of_type, settle
 
 LEAST_BUDGETS = {"pico": 96 * 1024, "esp32": 48 * 1024, "esp32c3": 48 * 1024}
-MOST_LENT = 4096  # to a restore, which may not hand it all back
 HEALTHY_ROWS, RUN_ROWS = slice(400), slice(560, 720)  # A valve closes during the run.
 
 
@@ -37,9 +36,16 @@ def test_a_board_keeps_its_budget_with_everything_on(boot_flashed, chip, streams
             budget = device.ask(f"!try window={window}", InForce).memory
             status = device.status().fields
             print(f"{chip}: {budget:,} bytes, of which {status['memory']:,} after the restore")
-            assert budget >= LEAST_BUDGETS[chip] and "warning" not in status
-            assert status["memory"] >= budget - MOST_LENT and status["held"] == source.length
+            assert status["memory"] >= LEAST_BUDGETS[chip] and "warning" not in status
+            assert status["held"] == source.length
     [summary] = [each for each in said if isinstance(each, Report)]
     assert summary.summary and summary.itemsets and of_type(said, "alert")
     assert "saved" in [event["event"] for event in of_type(said, "event")]
     assert not of_type(said, "error")
+
+    if chip == "pico":  # Only its emulator can cut the power.
+        board.cut_power()
+        board.wait(1)
+        with board.connect() as device:
+            status = device.status().fields
+        assert status["memory"] >= LEAST_BUDGETS[chip] and status["held"] == source.length

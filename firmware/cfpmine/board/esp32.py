@@ -108,8 +108,8 @@ class Areas(Service):
         """
         gc.collect()
         area = _largest_area(keep)
-        room = max(area - max(area * 13 // 512, _TABLES), _python_free() - self._spare, 0)
-        room *= _system_free() >= keep
+        in_old_areas = _python_free() - self._spare - max(keep - _system_free(), 0)
+        room = max(area - max(area * 13 // 512, _TABLES), in_old_areas, 0)
         if room < _LAST_RESORT and self.station.is_falling_back:
             self.station.store.fault = _CRAMPED
             return _LAST_RESORT
