@@ -120,7 +120,8 @@ class Areas(Service):
         if size > self.room(keep):
             raise ValueError("memory is more than the heap has: 0 takes what there is")
         if _python_free() - self._spare < size <= _largest_piece() - _TABLES:
-            Block.prepared = _add_area(size, max(_largest_area(keep), size + _TABLES))
+            most = max(_largest_area(keep), _LAST_RESORT + _TABLES + _ROUNDING)
+            Block.prepared = _add_area(size, most)
         try:
             return Miner(**keywords)
         finally:
