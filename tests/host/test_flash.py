@@ -88,6 +88,7 @@ def test_a_new_board_is_a_folder_and_no_code(cfpmine, tmp_path):
         (["--board", "pico", "--recent", "5"], 2, "needs a --baseline"),
         (["--board", "pico", "--mip", "out"], 2, "no option but --board"),
         (["--board", "pico"], 3, "does not exist. Plug the board in"),
+        (["--board", "esp32", "--set", "wifi=home:a=b"], 3, "only --board esp32-wifi"),
     ],
 )
 def test_a_mistake_is_met_with_advice(cfpmine, tmp_path, words, status, advice):

@@ -78,19 +78,22 @@ def run(arguments: argparse.Namespace) -> int:
         package = write_mip_package(board.architecture, arguments.mip)
         print(f"Install it with: mpremote mip install {shlex.quote(package.as_posix())}")
         return 0
-    changes = _without_units(dict(arguments.set))
+    wanted = " ".join(map("=".join, _without_units(dict(arguments.set)).items()))
     options = reading_options.options_of(arguments)
     if not log and options != reading.Options():
         raise InputError(
             "options such as --level and --step say how to read the log of --levels-from or "
             "--baseline; give a board's own settings with --set, such as --set step=5m"
         )
+    leaner = f"{arguments.board}-wifi"
+    if leaner in board_names() and re.search(r"(^| )wifi=\S", wanted):
+        _tell(f"Note: without PSRAM, only --board {leaner} leaves enough room beside the radio.")
     levels, files = _from_log(log, options, mining) if log else ([], {})
     port, timeout = mining.port or find_port(board), mining.timeout
     _flash(board, port, timeout, arguments.replace_main, files)
     # One line for all of --set, as its values may only suit each other; a log can have more
     # levels than a line holds.
-    lines = [*levels, " ".join(map("=".join, changes.items()))]
+    lines = [*levels, wanted]
     settings, faults = _store([line for line in lines if line], port, timeout)
     print(_summary(settings, port), flush=True)
     for fault in faults:
