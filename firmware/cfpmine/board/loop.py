@@ -86,7 +86,7 @@ class Loop:
         if station.period.due():
             while station.period.due():  # A late report stands for all that were missed.
                 pass
-            send_periodic(self._console, station)
+            self._report()
         if self._second.due() and station.link:
             station.count_lost()
             if not busy:  # Others may need heap while the sensors are quiet.
@@ -132,4 +132,10 @@ class Loop:
             station.until_report -= taken
             if not station.until_report:
                 station.until_report = station.values["every"]
-                send_periodic(self._console, station)
+                self._report()
+
+    def _report(self) -> None:
+        link = self.station.link
+        if link:  # The lines that have been mined make way for those that will have to wait.
+            link.move_to(link.data)
+        send_periodic(self._console, self.station)
