@@ -35,8 +35,8 @@ else:
     import esp32
     import machine
 
-_SPARE = const(15 * 1024)  # Of Python's heap: for one feature's code, or a miner and its reports.
-_NETWORK_SPARE = const(3072)  # For a connection's objects.
+_SPARE = const(14 * 1024)  # Of Python's heap: for one feature's code, or a miner and its reports.
+_NETWORK_SPARE = const(4096)  # For a connection's objects.
 _MQTT_CODE = const(24 * 1024)  # With less, loading it might take the heap that the radio needs.
 _RADIO = const(37 * 1024)  # It takes this at least, and crashes if it finds too little.
 _LAST_RESORT = const(6 * 1024)
