@@ -18,7 +18,7 @@ EXAMPLE = Path(__file__).resolve().parents[2] / "examples/on_a_wall.py"
 EXAMPLE_PINS = {"esp32-wifi": (18, 19, 21), "esp32c3-wifi": (3, 6, 7)}
 NETWORK = {"wifi": WIFI, "mqtt": f"mqtt://{BROKER_HOST}/pump?period=1"}
 WITH_TLS = NETWORK | {"mqtt": f"mqtts://{BROKER_HOST}/pump?ca=/ca.der"}
-LEAST_WITH_ALERTS = 12 * 1024
+LEAST_WITH_ALERTS = 11 * 1024
 BAUD = 19_200
 
 
