@@ -18,6 +18,7 @@ EXAMPLE = Path(__file__).resolve().parents[2] / "examples/on_a_wall.py"
 EXAMPLE_PINS = {"esp32-wifi": (18, 19, 21), "esp32c3-wifi": (3, 6, 7)}
 NETWORK = {"wifi": WIFI, "mqtt": f"mqtt://{BROKER_HOST}/pump?period=1"}
 WITH_TLS = NETWORK | {"mqtt": f"mqtts://{BROKER_HOST}/pump?ca=/ca.der"}
+EVERYTHING = {"input": "readings", "level.flow": "1,2,3,4", "baseline": 1, "summary": 5}
 LEAST_WITH_ALERTS = 11 * 1024
 BAUD = 19_200
 
@@ -78,8 +79,7 @@ def test_stored_settings_that_leave_no_room_are_kept_with_a_small_budget(boot_fl
 
 
 def test_a_network_that_cannot_fit_is_refused_before_it_takes_any_heap(boot_flashed, chip):
-    readings = {"input": "readings", "level.flow": "1,2,3,4", "baseline": 1, "summary": 5}
-    for stored, wanted in ({}, WITH_TLS), (readings, NETWORK):
+    for stored, wanted in ({}, WITH_TLS), (EVERYTHING, NETWORK):
         with boot_flashed(chip, **stored).connect() as device:
             budget = device.status().memory
             with pytest.raises(InputError, match="no room for a miner beside the network"):
@@ -89,8 +89,7 @@ def test_a_network_that_cannot_fit_is_refused_before_it_takes_any_heap(boot_flas
 
 
 def test_the_radio_starts_though_the_stored_settings_ask_for_too_much(boot_flashed, chip):
-    settings = {"input": "readings", "level.flow": "1,2,3,4", "baseline": 1, "summary": 5}
-    with boot_flashed(chip, **settings, **NETWORK).connect() as device:
+    with boot_flashed(chip, **EVERYTHING, **NETWORK).connect() as device:
         assert device.status().warning
 
 
