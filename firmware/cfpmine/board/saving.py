@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from .settings import Values
     from .station import Station
 
-_HEAP_STEP = const(1024)  # What the miner hands back each time that the work runs out of heap.
+_HEAP_STEP = const(1024)  # Added to min_free each time that the work runs out of heap.
 _MOST_STEPS = const(8)
 _LISTENING_MS = const(30)
 _LOADING_MS = const(300)  # At most, for loading the work, during which nothing drains the UART.
